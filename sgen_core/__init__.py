@@ -1,0 +1,34 @@
+"""Neural networks that feed their output back in: models, simulation, measurement and theory."""
+
+from .analysis.dimension import correlation_dimension
+from .analysis.pairs import correlation_sum
+from .analysis.spectrum import power_spectrum
+from .models.committee import Committee, TwoLayer
+from .models.links import from_link, to_link
+from .models.model import Model, weights
+from .models.parameters import ParameterError
+from .models.perceptron import CustomPerceptron, Perceptron, RandomPerceptron
+from .studies.escape import escape_times
+from .studies.simulation import NotSettledWarning, Run, simulate
+from .theory.orbit import predict
+
+__all__ = [
+    "Committee",
+    "CustomPerceptron",
+    "Model",
+    "NotSettledWarning",
+    "ParameterError",
+    "Perceptron",
+    "RandomPerceptron",
+    "Run",
+    "TwoLayer",
+    "correlation_dimension",
+    "correlation_sum",
+    "escape_times",
+    "from_link",
+    "power_spectrum",
+    "predict",
+    "simulate",
+    "to_link",
+    "weights",
+]

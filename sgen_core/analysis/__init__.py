@@ -1,0 +1,1 @@
+"""Array in, result out: nothing here knows where a series came from."""

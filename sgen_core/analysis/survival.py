@@ -1,0 +1,59 @@
+"""Statistics of waiting times, some of which were cut off at a common limit."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from .estimate import Estimate
+
+
+@dataclass(frozen=True)
+class Tail:
+    """Beyond `begin`, the share still waiting falls from `share` as exp(−(t − begin)/time)."""
+
+    begin: float
+    share: float
+    time: Estimate
+
+    def survival(self, t: Floats) -> Floats:
+        return self.share * np.exp(-(t - self.begin) / self.time.value)
+
+
+@dataclass(frozen=True)
+class WaitingTimes:
+    """A censored trial has the limit as its time, and counts as having waited at least that."""
+
+    times: Integers
+    censored: np.ndarray
+
+    @property
+    def median(self) -> Estimate | None:
+        """None unless clearly more than half the trials ended."""
+        half_width = 1 / math.sqrt(len(self.times))  # two standard errors of the rank
+        if len(self.times) < 5 or self.censored.mean() >= 0.5 - half_width:
+            return None
+        low, middle, high = np.quantile(self.times, [0.5 - half_width, 0.5, 0.5 + half_width])
+        return Estimate(float(middle), float(high - low) / 4)
+
+    @property
+    def tail(self) -> Tail | None:
+        """The likeliest exponential past the initial delay, in which a third of the ends fall."""
+        ended = self.times[~self.censored]
+        begin = float(np.quantile(ended, 1 / 3)) if len(ended) else 0.0
+        events = int(np.sum(ended > begin))
+        if events < 5:
+            return None
+        late = self.times[self.times > begin]
+        time = float(np.sum(late - begin)) / events
+        return Tail(begin, len(late) / len(self.times), Estimate(time, time / math.sqrt(events)))
+
+    @property
+    def mean(self) -> Estimate | None:
+        """Censored trials are completed with the exponential tail."""
+        tail, missing = self.tail, self.censored.mean()
+        if tail is None:
+            return None
+        mean = float(self.times.mean() + missing * tail.time.value)
+        return Estimate(mean, mean / math.sqrt(np.sum(~self.censored)))

@@ -1,0 +1,121 @@
+"""What a chart can hold. All text is plain; a short lower-case tail, as in β_c, is a subscript."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from enum import StrEnum
+
+from numpy.typing import ArrayLike
+
+
+class Colour(StrEnum):
+    """Mid tones that read on light and dark alike, after Okabe and Ito's colour-blind-safe set."""
+
+    MEASURED = "#2f86e0"
+    THEORY = "#e06c00"
+    SECOND = "#00a07a"
+    THIRD = "#c86aa6"
+    FOURTH = "#a89000"
+    MUTED = "#858e9c"
+
+    @classmethod
+    def nth(cls, index: int) -> "Colour":
+        """For series of equal standing; the colour of theory is never among them."""
+        return (cls.MEASURED, cls.SECOND, cls.THIRD, cls.FOURTH, cls.MUTED)[index % 5]
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    range: tuple[float, float] | None = None  # by default, that of the data
+    log: bool = False
+
+
+@dataclass(frozen=True)
+class Series:
+    """A trace with a name is listed in the legend."""
+
+    x: ArrayLike
+    y: ArrayLike
+    name: str = ""
+    colour: Colour = Colour.MEASURED
+
+
+@dataclass(frozen=True)
+class Curve(Series):
+    """NaN breaks the line."""
+
+    _: KW_ONLY
+    dashed: bool = False
+    width: float = 1.6
+
+
+@dataclass(frozen=True)
+class Points(Series):
+    _: KW_ONLY
+    error: ArrayLike | None = None
+    joined: bool = False
+    hollow: bool = False
+    links: Sequence[str] | None = None  # for each point, the link that a click opens in Explore
+
+
+@dataclass(frozen=True)
+class Cloud(Series):
+    """Thousands of small dots."""
+
+    _: KW_ONLY
+    z: ArrayLike | None = None
+
+
+@dataclass(frozen=True)
+class Bars(Series):
+    """A histogram: `x` has the edges, one more than the heights in `y`."""
+
+
+@dataclass(frozen=True)
+class Image:
+    """z[row, column] at (x[column], y[row]); NaN is left blank."""
+
+    x: ArrayLike
+    y: ArrayLike
+    z: ArrayLike
+    name: str
+    _: KW_ONLY
+    range: tuple[float, float] | None = None
+    diverging: bool = False  # about zero
+    contours: bool = False
+    links: Sequence[Sequence[str]] | None = None
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A dashed line across the chart at one x, or at one y."""
+
+    at: float
+    name: str = ""
+    colour: Colour = Colour.THEORY
+    _: KW_ONLY
+    horizontal: bool = False
+
+
+@dataclass(frozen=True)
+class Band:
+    """A shaded range of x."""
+
+    low: float
+    high: float
+    name: str = ""
+    colour: Colour = Colour.MUTED
+
+
+Trace = Curve | Points | Cloud | Bars | Image | Mark | Band
+
+
+@dataclass(frozen=True)
+class Chart:
+    x: Axis
+    y: Axis
+    traces: Sequence[Trace]
+    _: KW_ONLY
+    z: Axis | None = None  # makes it a 3D view of its clouds
+    square: bool = False
+    size: float = 1  # its share of the room among the charts it is shown with

@@ -1,0 +1,152 @@
+"""A chart as a Plotly figure: plain dictionaries, since Plotly's own classes take milliseconds."""
+
+import base64
+import html
+import math
+import re
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .chart import Axis, Band, Bars, Chart, Cloud, Curve, Image, Mark, Points, Series, Trace
+from .scale import Scale
+
+Json = dict[str, Any]
+
+DIVERGING = [[0, "#1c63b7"], [0.5, "#eef0f3"], [1, "#c85500"]]
+SUBSCRIPT = re.compile(r"(?<!\w\w)(?<=\w)_([a-z0-9]{1,3})\b")
+
+
+def to_figure(chart: Chart) -> Json:
+    """Ranges and ticks are fixed here, so that whatever draws the figure draws the same axes."""
+    x, y = (
+        Scale.fit(axis, _extent(chart, name)) for axis, name in ((chart.x, "x"), (chart.y, "y"))
+    )
+    layout: Json = {"meta": {"square": chart.square, "size": chart.size}}
+    if chart.z:
+        z = Scale.fit(chart.z, _extent(chart, "z"))
+        axes = {"xaxis": _axis(chart.x, x), "yaxis": _axis(chart.y, y), "zaxis": _axis(chart.z, z)}
+        layout["scene"] = axes | {"aspectmode": "cube"}
+    else:
+        layout |= {"xaxis": _axis(chart.x, x), "yaxis": _axis(chart.y, y)}
+    data = [
+        _trace(trace, x, y) | {"name": markup(trace.name), "showlegend": bool(trace.name)}
+        for trace in chart.traces
+    ]
+    return {"data": data, "layout": layout}
+
+
+def markup(text: str) -> str:
+    """Plain text as the HTML that Plotly and the page show, with nothing in it left to act."""
+    return SUBSCRIPT.sub(r"<sub>\1</sub>", html.escape(text, quote=False))
+
+
+def _extent(chart: Chart, name: str) -> list[np.ndarray]:
+    values = []
+    for trace in chart.traces:
+        if isinstance(trace, Mark) and name == ("y" if trace.horizontal else "x"):
+            values.append(np.array([trace.at]))
+        elif isinstance(trace, Series | Image):
+            data = np.asarray(getattr(trace, name), float)
+            error = trace.error if isinstance(trace, Points) and name == "y" else None
+            values += [data] if error is None else [data, data - error, data + error]
+            values += [np.zeros(1)] if isinstance(trace, Bars) and name == "y" else []
+    return values
+
+
+def _axis(axis: Axis, scale: Scale) -> Json:
+    ticks, labels = scale.ticks()
+    ends = [scale.low, scale.high]
+    return {
+        "title": {"text": markup(axis.title)},
+        "type": "log" if axis.log else "linear",
+        "range": list(map(math.log10, ends)) if axis.log else ends,
+        "tickvals": ticks,
+        "ticktext": labels,
+    }
+
+
+def _packed(values: ArrayLike, dtype: str = "f8") -> Json:
+    array = np.ascontiguousarray(values, dtype)
+    packed = {"dtype": dtype, "bdata": base64.b64encode(array.data).decode()}
+    return packed | ({"shape": ",".join(map(str, array.shape))} if array.ndim > 1 else {})
+
+
+def _line(x: ArrayLike, y: ArrayLike, colour: str, width: float, dashed: bool = False) -> Json:
+    line = {"color": colour, "width": width, "dash": "6px,4px" if dashed else "solid"}
+    return {"type": "scatter", "mode": "lines", "x": _packed(x), "y": _packed(y), "line": line}
+
+
+def _filled(colour: str, opacity: float) -> Json:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return {"fill": "toself", "fillcolor": f"rgba({red},{green},{blue},{opacity})"}
+
+
+def _trace(trace: Trace, x: Scale, y: Scale) -> Json:
+    quiet = {"hoverinfo": "skip"}
+    match trace:
+        case Curve():
+            return _line(trace.x, trace.y, trace.colour, trace.width, trace.dashed)
+        case Mark(at, _, colour):
+            ends = ([x.low, x.high], [at, at]) if trace.horizontal else ([at, at], [y.low, y.high])
+            return _line(*ends, colour, 1.4, dashed=True) | quiet
+        case Band(low, high, _, colour):
+            corners = [low, low, high, high], [y.low, y.high, y.high, y.low]
+            return _line(*corners, colour, 0) | _filled(colour, 0.16) | quiet
+        case Bars(edges, heights, _, colour):
+            outline = np.r_[y.low, np.maximum(np.repeat(heights, 2), y.low), y.low]
+            steps = _line(np.repeat(edges, 2), outline, colour, 1.2)
+            return steps | _filled(colour, 0.3) | {"hoveron": "points"}
+        case Cloud():
+            return _cloud(trace) | quiet
+        case Points():
+            return _points(trace)
+        case Image():
+            return _image(trace)
+
+
+def _cloud(cloud: Cloud) -> Json:
+    places = {"x": _packed(cloud.x, "f4"), "y": _packed(cloud.y, "f4")}
+    marker = {"color": cloud.colour, "size": 2, "opacity": 0.55}
+    if cloud.z is None:
+        return {"type": "scatter", "mode": "markers", "marker": marker, "meta": "cloud"} | places
+    places["z"] = _packed(cloud.z, "f4")
+    return {"type": "scatter3d", "mode": "markers", "marker": marker | {"size": 1.3}} | places
+
+
+def _points(points: Points) -> Json:
+    trace = _line(points.x, points.y, points.colour, 1.2)
+    trace["mode"] = "lines+markers" if points.joined else "markers"
+    symbol = "circle-open" if points.hollow else "circle"
+    trace["marker"] = {"color": points.colour, "size": 4 if points.joined else 7, "symbol": symbol}
+    if points.error is not None:
+        trace["error_y"] = {
+            "array": _packed(points.error),
+            "color": points.colour,
+            "thickness": 1.2,
+        }
+    if points.links is not None:
+        trace["customdata"] = list(points.links)
+    return trace
+
+
+def _image(image: Image) -> Json:
+    trace = {
+        "type": "contour" if image.contours else "heatmap",
+        "x": _packed(image.x),
+        "y": _packed(image.y),
+        "z": _packed(image.z, "f4"),
+        "colorscale": DIVERGING if image.diverging else "Cividis",
+        "colorbar": {"title": {"text": markup(image.name), "side": "right"}, "thickness": 10},
+        "hoverongaps": False,
+    }
+    if image.range:
+        trace["zmin"], trace["zmax"] = image.range
+    elif image.diverging:
+        trace["zmid"] = 0
+    if image.contours:
+        trace |= {"opacity": 0.45, "line": {"width": 0.5}, "hoverinfo": "skip"}
+    if image.links is not None:
+        trace["customdata"] = [list(row) for row in image.links]
+    return trace

@@ -1,0 +1,57 @@
+"""An axis's range and ticks."""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from .chart import Axis
+
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def format_number(value: float, digits: int = 4) -> str:
+    """As in print: −0.25, 12,000, 1.5×10⁶."""
+    value = float(f"{value:.{digits}g}")
+    if value and math.isfinite(value) and not 1e-3 <= abs(value) < 1e5:
+        mantissa, _, power = f"{value:.{digits}e}".partition("e")
+        text = f"{float(mantissa):.{digits}g}×10{str(int(power)).translate(_SUPERSCRIPTS)}"
+        return (text.removeprefix("1×") if value > 0 else text).replace("-", "−")
+    return f"{value + 0:,.12g}".replace("-", "−").replace("inf", "∞")
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+    log: bool
+
+    @classmethod
+    def fit(cls, axis: Axis, data: list[np.ndarray]) -> Self:
+        if axis.range and axis.range[0] < axis.range[1]:
+            return cls(float(axis.range[0]), float(axis.range[1]), axis.log)
+        values = np.concatenate([np.empty(0), *map(np.ravel, data)])
+        values = np.log10(values[values > 0]) if axis.log else values
+        values = values[np.isfinite(values)]
+        low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+        margin = 0.05 * (high - low) or 0.1 * abs(high) or 0.5
+        if axis.log:
+            return cls(10 ** (low - margin), 10 ** (high + margin), True)
+        return cls(low and low - margin, high + margin, False)
+
+    def ticks(self) -> tuple[list[float], list[str]]:
+        if self.log and self.high > 4 * self.low:
+            first, last = math.floor(math.log10(self.low)), math.ceil(math.log10(self.high))
+            stride = math.ceil((last - first) / 5)
+            factors = (1, 2, 5) if self.high < 150 * self.low else (1,)
+            powers = [power for power in range(first, last + 1) if power % stride == 0]
+            ticks = [factor * 10.0**power for power in powers for factor in factors]
+        else:
+            least = (self.high - self.low) / 5.5
+            decade = 10.0 ** math.floor(math.log10(least))
+            step = next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= least)
+            first = math.floor(self.low / step)
+            ticks = [step * count for count in range(first, first + 8)]
+        ticks = [tick for tick in ticks if self.low <= tick <= self.high]
+        return ticks, [format_number(tick, 10) for tick in ticks]

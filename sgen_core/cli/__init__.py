@@ -1,0 +1,39 @@
+"""The commands that need no browser. Each public module here is one, and has `add_command`."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, NoReturn
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+Commands = Any  # what ArgumentParser.add_subparsers returns
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(BAD_INPUT, f"{self.prog}: {' '.join(message.split())}\n")
+
+
+def main(arguments: Sequence[str], *more_commands: Callable[[Commands], None]) -> int:
+    """Run a command. A ValueError or an OSError is bad input: one line, and exit status 2."""
+    parser = Parser(prog="sgen", description="Networks that feed their output back in.")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for add_command in more_commands:
+        add_command(commands)
+    for module in pkgutil.iter_modules(__path__):
+        if not module.name.startswith("_"):
+            importlib.import_module(f"{__name__}.{module.name}").add_command(commands)
+    options = parser.parse_args(arguments)
+    try:
+        return options.run(options) or 0
+    except BrokenPipeError:  # the reader, such as `head`, has all it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (ValueError, OSError) as error:
+        parser.error(str(error))
+    except KeyboardInterrupt:
+        return INTERRUPTED

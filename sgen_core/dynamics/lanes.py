@@ -1,0 +1,175 @@
+"""Many trials of one delay line side by side, so that each operation fills a vector register.
+
+A value stays in slot t mod N of a circular window, whose Fourier sums F = Σ_s exp(−2πiKs/N) S_s
+then change by one term a step. The field is Re(β c exp(2πiKt/N) F).
+"""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..arrays import Complexes, Floats, Integers, Keys
+from ..jit import kernel
+from ..models.model import Model
+from ..models.wiring import ModeLine, waves
+from ..simd import WIDTH, at_most, fma, load, store
+from .elementary import tanh
+from .noise import STRIDE, noise_pair, trial_keys
+
+NEVER = np.iinfo(np.int64).max
+
+
+class Recipe(NamedTuple):
+    """What all the trials share."""
+
+    basis: Complexes  # (N, modes): exp(−2πiKs/N)
+    drive: Complexes  # (N, modes): β c exp(2πiKs/N)
+    readout: Floats
+    sigma: float
+    gaussian: bool
+    start: Floats
+    start_sums: Complexes
+
+    @classmethod
+    def of(cls, model: Model, line: ModeLine, start: Floats) -> Self:
+        wave = np.ascontiguousarray(waves(line.K, line.N, np.arange(line.N)).T)
+        drive = model.beta * line.coefficient * wave
+        gaussian = model.noise == "gaussian"
+        sums = (wave.conj() * start[:, None]).sum(axis=0)
+        return cls(wave.conj(), drive, line.readout, model.sigma, gaussian, start, sums)
+
+
+class Lanes(NamedTuple):
+    """What each trial has for itself, with the lane as the last index."""
+
+    window: Floats  # (N, lanes)
+    real: Floats  # (modes, lanes): the sums F
+    imag: Floats
+    counter: Keys  # of the noise
+    time: Integers
+    passage: Integers  # the first step at which another mode was as strong as the first
+
+    @classmethod
+    def empty(cls, recipe: Recipe) -> Self:
+        N, modes = recipe.basis.shape
+        window, real, imag = (np.zeros((rows, WIDTH)) for rows in (N, modes, modes))
+        time, passage = np.zeros((2, WIDTH), np.int64)
+        return cls(window, real, imag, np.zeros(WIDTH, np.uint64), time, passage)
+
+
+def first_passages(
+    model: Model, line: ModeLine, start: Floats, trials: range, max_steps: int
+) -> Integers:
+    """For each trial, the first step at which another mode rivals the first, or NEVER."""
+    recipe = Recipe.of(model, line, start)
+    lanes, keys = Lanes.empty(recipe), trial_keys(model.seed, trials)
+    times = np.zeros(len(keys), np.int64)
+    running, begun = np.full(WIDTH, -1), 0
+    while begun < len(keys) or running.max() >= 0:  # back in Python now and then, for Ctrl-C
+        begun = _run_trials(recipe, lanes, keys, max_steps, running, begun, times)
+    return times
+
+
+def fourier_sums(
+    model: Model, line: ModeLine, start: Floats, trials: range, readings: int
+) -> Complexes:
+    """Each mode's F after every 2N steps, as (trials, readings, modes)."""
+    recipe = Recipe.of(model, line, start)
+    keys = trial_keys(model.seed, trials)
+    sums = np.empty((len(keys), readings, len(line.K)), complex)
+    _record_sums(recipe, Lanes.empty(recipe), keys, sums)
+    return sums
+
+
+@kernel
+def _run_trials(
+    recipe: Recipe,
+    lanes: Lanes,
+    keys: Keys,
+    max_steps: int,
+    running: Integers,
+    begun: int,
+    times: Integers,
+) -> int:
+    """A lane whose trial ends takes the next, and every trial runs to its own end: no bias."""
+    for _ in range(1 + 500_000 // len(recipe.start)):
+        for lane in range(WIDTH):
+            passage = lanes.passage[lane]
+            if running[lane] >= 0 and (passage < NEVER or lanes.time[lane] >= max_steps):
+                times[running[lane]] = passage if passage <= max_steps else NEVER
+                running[lane] = -1
+            if running[lane] < 0 and begun < len(keys):
+                _load(recipe, lanes, lane, keys[begun])
+                running[lane] = begun
+                begun += 1
+        if running.max() < 0:
+            break
+        _two_laps(recipe, lanes)
+    return begun
+
+
+@kernel
+def _record_sums(recipe: Recipe, lanes: Lanes, keys: Keys, sums: Complexes) -> None:
+    for first in range(0, len(keys), WIDTH):
+        count = min(WIDTH, len(keys) - first)
+        for lane in range(count):
+            _load(recipe, lanes, lane, keys[first + lane])
+        for reading in range(sums.shape[1]):
+            _two_laps(recipe, lanes)
+            for lane in range(count):
+                row = sums[first + lane, reading]
+                for m in range(len(row)):
+                    row[m] = complex(lanes.real[m, lane], lanes.imag[m, lane])
+
+
+@kernel
+def _load(recipe: Recipe, lanes: Lanes, lane: int, key: np.uint64) -> None:
+    for slot, value in enumerate(recipe.start):
+        lanes.window[slot, lane] = value
+    for m, total in enumerate(recipe.start_sums):
+        lanes.real[m, lane], lanes.imag[m, lane] = total.real, total.imag
+    lanes.counter[lane], lanes.time[lane], lanes.passage[lane] = key, 0, NEVER
+
+
+@kernel
+def _two_laps(recipe: Recipe, lanes: Lanes) -> None:
+    """2N steps, after which the window is back at slot 0 and no noise pair is half used."""
+    basis, drive, readout, sigma, gaussian, _, _ = recipe
+    window, real, imag, counters, time, passage = lanes
+    N, modes = basis.shape
+    modes_per_unit = modes // len(readout)
+    counter, done = load(counters, 0), 0
+    zero = spare = 0 * load(real, 0)
+    for step in range(2 * N):
+        slot = step if step < N else step - N
+        if step % 2:
+            new = spare
+        else:
+            new, spare = noise_pair(counter, sigma, gaussian)
+            counter += STRIDE + STRIDE
+        for h in range(len(readout)):
+            field = zero
+            for m in range(h * modes_per_unit, (h + 1) * modes_per_unit):
+                c = drive[slot, m]
+                field = fma(c.real, load(real, m), fma(-c.imag, load(imag, m), field))
+            new = fma(readout[h], tanh(field), new)
+        change = new - load(window, slot)
+        store(window, slot, new)
+        first_power, rivalled = zero, 0
+        for m in range(modes):
+            x = fma(basis[slot, m].real, change, load(real, m))
+            y = fma(basis[slot, m].imag, change, load(imag, m))
+            store(real, m, x)
+            store(imag, m, y)
+            if m == 0:
+                first_power = fma(x, x, y * y)
+            else:
+                rivalled |= at_most(first_power, fma(x, x, y * y))
+        rivalled &= ~done
+        if rivalled:
+            done |= rivalled
+            for lane in range(WIDTH):
+                if rivalled >> lane & 1:
+                    passage[lane] = min(passage[lane], time[lane] + step + 1)
+    store(counters, 0, counter)
+    time += 2 * N

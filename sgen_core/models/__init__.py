@@ -1,0 +1,1 @@
+"""Frozen, validated descriptions of a network and its noise, and their links."""

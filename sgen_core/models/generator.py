@@ -1,0 +1,89 @@
+"""The first paper's sequence generators: a feed-forward network whose output is fed back."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..arrays import Floats
+from .model import DEFAULT, Model
+from .parameters import PARAMETERS, ParameterError
+from .resonance import Resonance, resonances
+from .wiring import Line, ModeLine, Wiring
+
+
+@dataclass(frozen=True, kw_only=True)
+class SequenceGenerator(Model):
+    """Under the parallel rule its weights are laid round a ring of N + 1 units (eq 9)."""
+
+    has_hidden_layer: ClassVar[bool] = False
+
+    @property
+    @abstractmethod
+    def line(self) -> Line: ...
+
+    @property
+    def is_ring(self) -> bool:
+        return self.rule == "parallel"
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        return self.line.as_ring() if self.is_ring else self.line
+
+    def find_resonances(self, finite_size: bool) -> list[Resonance]:
+        return resonances(self.line, self.is_ring, finite_size)
+
+    def dense_weights(self) -> Floats:
+        J = self.wiring.dense()
+        return J if self.is_ring or self.has_hidden_layer else J[0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModeGenerator(SequenceGenerator):
+    """Weights made of modes, J_j = R cos(2πKj/N − πφ). One value of `phi` or `R` serves all."""
+
+    K: tuple[int, ...] = DEFAULT
+    phi: tuple[float, ...] = DEFAULT
+    R: tuple[float, ...] = DEFAULT
+
+    @property
+    def readout(self) -> Floats:
+        """The output weight of each hidden unit."""
+        return np.ones(len(self.K) if self.has_hidden_layer else 1)
+
+    @cached_property
+    def line(self) -> ModeLine:
+        coefficient = np.array(self.R) * np.exp(-1j * np.pi * np.array(self.phi))
+        modes_per_unit = 1 if self.has_hidden_layer else len(self.K)
+        return ModeLine(self.N, np.array(self.K), coefficient, modes_per_unit, self.readout)
+
+    def _validate(self) -> None:
+        modes = len(self.K)
+        if not modes:
+            raise ParameterError("K", "must list at least one wave number")
+        for key in filter(lambda key: PARAMETERS[key].many, self.link_keys()):
+            values = getattr(self, key)
+            if len(values) not in (1, modes):
+                allowed = f"one value, or one for each of the {modes} in K"
+                raise ParameterError(key, f"must have {allowed}, not {len(values)}")
+            self._set(key, values * (modes // len(values)))
+
+    def _resizing(self, N: int) -> dict[str, Any]:
+        return {"N": N, "K": rescale_wave_numbers(self.K, self.N, N)}
+
+
+def rescale_wave_numbers(K: tuple[int, ...], N: int, new_N: int) -> tuple[int, ...]:
+    """Hold each K/N, rounded so that modes inside 0 < K < N/2 stay inside and stay distinct."""
+    inside = range(1, max(2, (new_N + 1) // 2))
+    moved: dict[int, int] = {}
+    for old in dict.fromkeys(K):
+        ideal = old * new_N / N
+        if 0 < 2 * old < N:
+            near = inside[max(0, int(ideal) - len(K) - 1) : int(ideal) + len(K)]
+            free = [k for k in near if k not in moved.values()] or near
+            moved[old] = min(free, key=lambda k: abs(k - ideal))
+        else:
+            moved[old] = min(round(ideal), int(PARAMETERS["K"].high))
+    return tuple(moved[old] for old in K)

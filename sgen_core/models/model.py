@@ -1,0 +1,131 @@
+"""What every architecture has in common."""
+
+import math
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+from ..arrays import Floats
+from .parameters import PARAMETERS, ParameterError
+from .resonance import Resonance
+from .wiring import Wiring
+
+# A field left at this takes its default from the parameter table.
+DEFAULT: Any = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model(ABC):
+    """A frozen, validated description of a network and its noise.
+
+    Give `beta` or `gain` (β/β_c); the other is filled in.
+    """
+
+    arch: ClassVar[str]  # its name in links
+    title: ClassVar[str]
+    example: ClassVar[str]  # the link of a state that shows what is special about it
+    rules: ClassVar[tuple[str, ...]] = PARAMETERS["rule"].words
+
+    N: int = DEFAULT
+    beta: float = DEFAULT
+    gain: float = field(default=DEFAULT, compare=False, repr=False)
+    sigma: float = DEFAULT
+    noise: str = DEFAULT
+    rule: str = DEFAULT
+    start: int | str = DEFAULT
+    seed: int = DEFAULT
+
+    def __post_init__(self) -> None:
+        if self.beta is not None and self.gain is not None:
+            raise ParameterError("gain", "cannot be given together with beta")
+        for key in self.link_keys():
+            if key != ("gain" if self.beta is not None else "beta"):
+                value = getattr(self, key)
+                parameter = PARAMETERS[key]
+                self._set(key, parameter.check(parameter.default if value is None else value))
+        if self.rule not in self.rules:
+            raise ParameterError("rule", f"must be {' or '.join(self.rules)} for this architecture")
+        self._validate()
+        if isinstance(self.start, int) and self.start > len(self.resonances):
+            allowed = f"random or a mode's number, at most {len(self.resonances)}"
+            raise ParameterError("start", f"must be {allowed}, not {self.start}")
+        self._complete_gain()
+
+    @property
+    @abstractmethod
+    def wiring(self) -> Wiring:
+        """The weights, in a form that the kernels advance."""
+
+    @abstractmethod
+    def find_resonances(self, finite_size: bool) -> list[Resonance]:
+        """The oscillations that can grow from rest; `start` counts along this list."""
+
+    @property
+    @abstractmethod
+    def is_ring(self) -> bool:
+        """Whether a sample is a sweep over N + 1 units, not one step of a delay line."""
+
+    @classmethod
+    def link_keys(cls) -> list[str]:
+        """The model's parameters, in the table's order."""
+        names = {item.name for item in fields(cls)}
+        return [key for key in PARAMETERS if key in names]
+
+    @cached_property
+    def resonances(self) -> list[Resonance]:
+        return self.find_resonances(finite_size=False)
+
+    @cached_property
+    def exact_resonances(self) -> list[Resonance]:
+        return self.find_resonances(finite_size=True)
+
+    @cached_property
+    def beta_c(self) -> float:
+        """The lowest β at which the state of rest gives way, to leading order in N."""
+        return min((resonance.onset for resonance in self.resonances), default=math.inf)
+
+    @property
+    def sample_name(self) -> str:
+        return "sweep" if self.is_ring else "step"
+
+    def dense_weights(self) -> Floats:
+        return self.wiring.dense()
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some parameters changed. It holds β, unless `gain` is among them."""
+        values = {item.name: getattr(self, item.name) for item in fields(self)}
+        del values["gain"]
+        if "gain" in changes:
+            del values["beta"]
+        return type(self)(**values | changes)
+
+    def resized(self, N: int) -> Self:
+        """A copy of another size that stays as far from onset, and so keeps its attractor."""
+        model = self.replace(**self._resizing(PARAMETERS["N"].check(N)))
+        if math.isinf(self.beta_c) or math.isinf(model.beta_c):
+            return model.replace(beta=self.beta * self.N / N)
+        return model.replace(gain=self.gain)
+
+    def _resizing(self, N: int) -> dict[str, Any]:
+        """The parameters that change along with the size."""
+        return {"N": N}
+
+    def _validate(self) -> None:  # noqa: B027 (an optional hook)
+        """Check, and complete, what the table cannot: how parameters fit together."""
+
+    def _complete_gain(self) -> None:
+        if self.beta is not None:
+            self._set("gain", self.beta / self.beta_c)
+        elif self.gain * self.beta_c <= PARAMETERS["beta"].high:
+            self._set("beta", self.gain * self.beta_c)
+        else:
+            raise ParameterError("gain", "needs weights that have an onset β_c; give beta instead")
+
+    def _set(self, key: str, value: Any) -> None:
+        object.__setattr__(self, key, value)
+
+
+def weights(model: Model) -> Floats:
+    """Dense weights: (N,) with J_1 first; (hidden, N) with hidden units; (N+1, N+1) for a ring."""
+    return model.dense_weights()

@@ -1,0 +1,134 @@
+"""The parameter table. Validation, links, controls and the reference page all come from it."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+MAX_MODES = 1024
+
+
+class ParameterError(ValueError):
+    """A value that a parameter does not allow."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(key, problem)
+        self.key = key
+
+    def __str__(self) -> str:
+        return " ".join(self.args)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One named value: a number within limits, one of some words, or a list of either."""
+
+    key: str
+    label: str
+    help: str
+    default: Any = None
+    number: type[int] | type[float] | None = None
+    low: float = 0
+    high: float = math.inf
+    words: tuple[str, ...] = ()
+    many: bool = False
+
+    @property
+    def allowed(self) -> str:
+        options = list(self.words)
+        if self.number:
+            kind = "a whole number" if self.number is int else "a number"
+            limit = f"to {self.high:,.12g}" if self.high < math.inf else "up"
+            options.append(f"{kind} from {self.low:,.12g} {limit}")
+        listed = " or ".join(filter(None, [", ".join(options[:-1]), options[-1]]))
+        return f"a list, each {listed}" if self.many else listed
+
+    def check(self, value: Any) -> Any:
+        """The value in its one canonical form, or a ParameterError."""
+        if not self.many:
+            return self._check_one(value)
+        is_list = isinstance(value, Iterable) and not isinstance(value, str)
+        values = tuple(value) if is_list else (value,)
+        if len(values) > MAX_MODES:
+            raise ParameterError(self.key, f"may list at most {MAX_MODES} values")
+        return tuple(map(self._check_one, values))
+
+    def parse(self, text: str) -> Any:
+        """The checked value of text from a link or a box."""
+        if self.many:
+            return self.check([self._read(part) for part in text.split(",") if part.strip()])
+        return self.check(self._read(text))
+
+    def format(self, value: Any) -> str:
+        """Text that `parse` turns back into exactly this value."""
+        return ",".join(map(_write, value)) if self.many else _write(value)
+
+    def _check_one(self, value: Any) -> Any:
+        if isinstance(value, str) and value in self.words:
+            return value
+        if self.number and isinstance(value, Real) and not isinstance(value, bool):
+            number: Any = value
+            in_range = self.low <= number <= self.high and abs(number) < math.inf
+            if in_range and (self.number is float or number == int(number)):
+                return self.number(number) + 0  # adding zero turns -0.0 into 0.0
+        shown = _write(value) if isinstance(value, float) else repr(value)
+        raise ParameterError(self.key, f"must be {self.allowed}, not {shown[:40]}")
+
+    def _read(self, text: str) -> str | float:
+        text = text.strip()
+        if text in self.words:
+            return text
+        top, slash, bottom = text.replace("−", "-").partition("/")
+        try:
+            return float(top) / float(bottom) if slash else float(top)
+        except (ValueError, ZeroDivisionError):
+            return text
+
+
+def _write(value: Any) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    text = repr(float(value)).removesuffix(".0")
+    if len(text) > 12 and 1e-9 < value < 1 and 1 / round(1 / value) == value:
+        return f"1/{round(1 / value)}"
+    return text
+
+
+def table(*parameters: Parameter) -> dict[str, Parameter]:
+    return {parameter.key: parameter for parameter in parameters}
+
+
+def whole_number(key: str, value: Any, low: float = 0, high: float = math.inf) -> int:
+    """Check a function's argument, with the same wording as for a model's parameter."""
+    return Parameter(key, key, "", number=int, low=low, high=high).check(value)
+
+
+# fmt: off
+PARAMETERS = table(
+    Parameter("N", "Size N", "How many past values the network sees.",
+              50, int, 2, 1_000_000),
+    Parameter("K", "Wave number K", "How many periods of each mode fit in the weights.",
+              None, int, 0, 1_000_000, many=True),
+    Parameter("phi", "Phase φ", "The phase of each mode, in units of π.",
+              (0.0,), float, -1, 1, many=True),
+    Parameter("R", "Amplitude R", "The amplitude of each mode.",
+              (1.0,), float, 0, 1000, many=True),
+    Parameter("out", "Output weight w", "The weight of each hidden unit in the output.",
+              (1.0,), float, -100, 100, many=True),
+    Parameter("beta", "Gain β", "The steepness of tanh. Give this or gain.",
+              None, float, 0, 1_000_000),
+    Parameter("gain", "Gain β/β_c", "β as a multiple of its value at onset. Give this or beta.",
+              1.5, float, 0, 1_000_000),
+    Parameter("sigma", "Noise σ", "The standard deviation of the noise added to each output.",
+              0.0, float, 0, 10),
+    Parameter("noise", "Noise kind", "The noise's distribution. Uniform noise spans ±√3 σ.",
+              "gaussian", words=("gaussian", "uniform")),
+    Parameter("rule", "Update rule", "One unit at a time, or all N + 1 at once.",
+              "sequential", words=("sequential", "parallel")),
+    Parameter("start", "Start", "A random state, or the number of the mode to start on.",
+              "random", int, 1, MAX_MODES, words=("random",)),
+    Parameter("seed", "Seed", "Fixes the random weights, the random start and the noise.",
+              1, int, 0, 2**32 - 1),
+)
+# fmt: on

@@ -1,0 +1,66 @@
+"""One unit: S^t = tanh(β Σ_j J_j S^(t−j)) + noise."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from .generator import ModeGenerator, SequenceGenerator
+from .model import DEFAULT
+from .parameters import ParameterError
+from .streams import Stream, generator
+from .wiring import DenseLine, require_dense_size
+
+
+@dataclass(frozen=True, kw_only=True)
+class Perceptron(ModeGenerator):
+    """One or several modes in one weight vector. They compete, and one survives."""
+
+    arch = "perceptron"
+    title = "Perceptron"
+    example = "N=50&K=17&phi=0.123&gain=1.5&sigma=0.03"
+
+
+@dataclass(frozen=True, kw_only=True)
+class DensePerceptron(SequenceGenerator):
+    def _validate(self) -> None:
+        if self.is_ring:
+            require_dense_size(self.N)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RandomPerceptron(DensePerceptron):
+    """Weights drawn from Normal(0, 1). The orbit still follows a single frequency."""
+
+    arch = "random-perceptron"
+    title = "Perceptron, random weights"
+    example = "N=100&gain=1.3&sigma=0.01&seed=2"
+
+    @cached_property
+    def line(self) -> DenseLine:
+        return DenseLine(generator(self.seed, Stream.DISORDER).standard_normal(self.N))
+
+
+@dataclass(frozen=True, kw_only=True)
+class CustomPerceptron(DensePerceptron):
+    """Any weight vector `J`, with J_1 first. It has no link, since links hold no weights."""
+
+    J: tuple[float, ...] = field(default=DEFAULT, repr=False)
+
+    def __post_init__(self) -> None:
+        J = np.asarray(self.J)
+        if J.ndim != 1 or len(J) < 2 or J.dtype.kind not in "iuf" or not np.isfinite(J).all():
+            raise ParameterError("J", "must be a vector of at least two finite real numbers")
+        if self.N not in (None, len(J)):
+            raise ParameterError("N", f"must be the length of J, {len(J)}, not {self.N}")
+        self._set("J", tuple(J.astype(float).tolist()))
+        self._set("N", len(J))
+        super().__post_init__()
+
+    @cached_property
+    def line(self) -> DenseLine:
+        return DenseLine(np.array(self.J))
+
+    def replace(self, **changes: Any) -> Self:
+        return super().replace(**{"N": None} | changes)

@@ -1,0 +1,179 @@
+"""Packs: WIDTH numbers that a kernel treats as one, in whatever vector registers the CPU has.
+
+Left to itself the compiler vectorises short loops on some CPUs and not on others, a factor of ten
+apart. Packs have the arithmetic operators, and the functions here take packs and scalars alike,
+so a formula is written once for both. All of it works only inside kernels.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import extending, types
+from numba.extending import models, overload, register_model
+
+WIDTH = 32
+
+Pack = Any  # in annotations: a pack, or a scalar
+# An intrinsic is called without the first argument of its definition.
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
+
+
+class PackType(types.Type):
+    def __init__(self, dtype: types.Type) -> None:
+        self.dtype = dtype
+        super().__init__(f"Pack({dtype})")
+
+
+@register_model(PackType)
+class _PackModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, pack: PackType) -> None:
+        element = manager.lookup(pack.dtype).get_value_type()
+        super().__init__(manager, pack, ir.VectorType(element, WIDTH))
+
+
+def _common_type(*arguments: Any) -> Any:
+    return next((kind for kind in arguments if isinstance(kind, PackType)), types.float64)
+
+
+def _broadcast(context: Any, builder: Any, value: Any, kind: Any, target: Any) -> Any:
+    if isinstance(kind, PackType):
+        return value
+    value = context.cast(builder, value, kind, getattr(target, "dtype", target))
+    if not isinstance(target, PackType):
+        return value
+    empty = ir.Constant(context.get_value_type(target), ir.Undefined)
+    first = builder.insert_element(empty, value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, empty, ir.VectorType(ir.IntType(32), WIDTH)(None))
+
+
+def _elementwise(emit: Callable[..., Any], *kinds: Any, result: Any = None) -> Any:
+    """An intrinsic's signature and code: `emit(builder, *values)`, with scalars broadcast."""
+    common = _common_type(*kinds)
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        pairs = zip(values, kinds, strict=True)
+        return emit(builder, *(_broadcast(context, builder, *pair, common) for pair in pairs))
+
+    return (result or common)(*kinds), generate
+
+
+def _llvm(name: str) -> Callable[..., Any]:
+    def emit(builder: Any, *values: Any) -> Any:
+        kind = values[0].type
+        suffix = f"v{WIDTH}f64" if isinstance(kind, ir.VectorType) else "f64"
+        signature = ir.FunctionType(kind, [kind] * len(values))
+        function = builder.module.declare_intrinsic(f"llvm.{name}.{suffix}", fnty=signature)
+        return builder.call(function, values)
+
+    return emit
+
+
+def _define_operator(python: Any, in_place: Any, on_floats: str, on_integers: str) -> None:
+    @intrinsic
+    def apply(typing: Any, a: Any, b: Any) -> Any:
+        name = on_floats if _common_type(a, b).dtype == types.float64 else on_integers
+        return _elementwise(lambda builder, x, y: getattr(builder, name)(x, y), a, b)
+
+    def for_packs(a, b):  # type: ignore[no-untyped-def]  # numba wants the signatures identical
+        return (lambda a, b: apply(a, b)) if isinstance(_common_type(a, b), PackType) else None
+
+    overload(python)(for_packs)
+    overload(in_place)(for_packs)
+
+
+_define_operator(operator.add, operator.iadd, "fadd", "add")
+_define_operator(operator.sub, operator.isub, "fsub", "sub")
+_define_operator(operator.mul, operator.imul, "fmul", "mul")
+_define_operator(operator.truediv, operator.itruediv, "fdiv", "")
+_define_operator(operator.xor, operator.ixor, "", "xor")
+_define_operator(operator.or_, operator.ior, "", "or_")
+_define_operator(operator.rshift, operator.irshift, "", "lshr")
+_define_operator(operator.lshift, operator.ilshift, "", "shl")
+
+
+@intrinsic
+def fma(typing: Any, a: Any, b: Any, c: Any) -> Any:
+    """a × b + c."""
+    return _elementwise(_llvm("fmuladd"), a, b, c)
+
+
+@intrinsic
+def sqrt(typing: Any, x: Any) -> Any:
+    return _elementwise(_llvm("sqrt"), x)
+
+
+@intrinsic
+def clamp(typing: Any, x: Any, low: Any, high: Any) -> Any:
+    def emit(builder: Any, x: Any, low: Any, high: Any) -> Any:
+        x = builder.select(builder.fcmp_ordered(">", x, low), x, low)
+        return builder.select(builder.fcmp_ordered("<", x, high), x, high)
+
+    return _elementwise(emit, x, low, high)
+
+
+@intrinsic
+def horner(typing: Any, coefficients: Any, x: Any) -> Any:
+    """The polynomial with this tuple of coefficients, the constant term first."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        terms = (builder.extract_value(values[0], k) for k in range(len(coefficients)))
+        *lower, total = (_broadcast(context, builder, term, types.float64, x) for term in terms)
+        for term in reversed(lower):
+            total = _llvm("fmuladd")(builder, total, values[1], term)
+        return total
+
+    return x(coefficients, x), generate
+
+
+@intrinsic
+def reinterpret(typing: Any, x: Any) -> Any:
+    """The bits of a float64 as a uint64, or the reverse."""
+    other = types.uint64 if getattr(x, "dtype", x) == types.float64 else types.float64
+    result = PackType(other) if isinstance(x, PackType) else other
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.bitcast(values[0], context.get_value_type(result))
+
+    return result(x), generate
+
+
+@intrinsic
+def at_most(typing: Any, a: Any, b: Any) -> Any:
+    """An integer whose bit i is set where a[i] ≤ b[i]."""
+
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("<=", a, b), ir.IntType(WIDTH))
+        return builder.zext(bits, ir.IntType(64))
+
+    return _elementwise(emit, a, b, result=types.int64)
+
+
+@intrinsic
+def count_bits(typing: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, _, values: builder.ctpop(values[0])
+
+
+def _row_pointer(context: Any, builder: Any, kind: Any, array: Any, row: Any) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    packs = builder.bitcast(data, context.get_value_type(PackType(kind.dtype)).as_pointer())
+    return builder.gep(packs, [row])
+
+
+@intrinsic
+def load(typing: Any, array: Any, row: Any) -> Any:
+    """Row `row` of a contiguous array, taken as rows of WIDTH. Bounds are not checked."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return builder.load(_row_pointer(context, builder, array, *values), align=8)
+
+    return (PackType(array.dtype)(array, types.int64), generate) if array.layout == "C" else None
+
+
+@intrinsic
+def store(typing: Any, array: Any, row: Any, pack: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        builder.store(values[2], _row_pointer(context, builder, array, *values[:2]), align=8)
+
+    return (types.void(array, types.int64, pack), generate) if array.layout == "C" else None

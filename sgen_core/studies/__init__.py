@@ -1,0 +1,1 @@
+"""Measurements on models: seeded tasks, and the reducers that turn their results into answers."""
