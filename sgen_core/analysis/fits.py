@@ -1,0 +1,76 @@
+"""Means and straight lines, with errors that the data's own scatter can only widen."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+from .estimate import Estimate
+
+
+def mean_of(repeats: ArrayLike) -> Estimate:
+    """The mean of independent repeats. One alone has an unknown error, NaN."""
+    values = np.asarray(repeats, float)
+    error = values.std(ddof=1) / math.sqrt(len(values)) if len(values) > 1 else math.nan
+    return Estimate(float(values.mean()), float(error))
+
+
+def unzip(estimates: Sequence[Estimate]) -> tuple[Floats, Floats]:
+    """The values, and the errors."""
+    return np.array([e.value for e in estimates]), np.array([e.error for e in estimates])
+
+
+def log_of(estimate: Estimate) -> Estimate:
+    if estimate.value <= 0:
+        return Estimate(math.nan, math.nan)
+    return Estimate(math.log(estimate.value), estimate.error / estimate.value)
+
+
+def exp_of(estimate: Estimate) -> Estimate:
+    value = math.exp(min(estimate.value, 700))
+    return Estimate(value, value * estimate.error)
+
+
+def scaled(estimate: Estimate, factor: float) -> Estimate:
+    return Estimate(estimate.value * factor, estimate.error * abs(factor))
+
+
+def ratio_of(top: Estimate, bottom: Estimate) -> Estimate:
+    """For independent estimates."""
+    ratio = top.value / bottom.value
+    return Estimate(ratio, math.hypot(top.error, ratio * bottom.error) / abs(bottom.value))
+
+
+@dataclass(frozen=True)
+class Line:
+    slope: Estimate
+    intercept: Estimate
+    misfit: float  # χ² for each degree of freedom
+
+    def __call__(self, x: ArrayLike) -> Floats:
+        return self.intercept.value + self.slope.value * np.asarray(x, float)
+
+    def power_law(self, x: ArrayLike) -> Floats:
+        """The values at x of a line that was fitted to logarithms."""
+        return np.exp(self(np.log(x)))
+
+
+def fit_line(x: ArrayLike, y: Sequence[Estimate]) -> Line | None:
+    """Weighted least squares; errors grow by √misfit if that exceeds 1. None below three points."""
+    values, errors = unzip(y)
+    usable = np.isfinite(values + errors) & (errors > 0)
+    places, values, errors = np.asarray(x, float)[usable], values[usable], errors[usable]
+    if len(set(places)) < 3:
+        return None
+    best, covariance = np.polyfit(places, values, 1, w=1 / errors, cov="unscaled")
+    misfit = float(np.sum(((values - np.polyval(best, places)) / errors) ** 2)) / (len(places) - 2)
+    slope, intercept = map(Estimate, best.tolist(), np.sqrt(np.diag(covariance) * max(1, misfit)))
+    return Line(slope, intercept, misfit)
+
+
+def fit_power_law(x: ArrayLike, y: Sequence[Estimate]) -> Line | None:
+    """The line through ln y against ln x: its slope is the exponent."""
+    return fit_line(np.log(x), [log_of(estimate) for estimate in y])
