@@ -102,9 +102,22 @@ class Model(ABC):
 
     def resized(self, N: int) -> Self:
         """A copy of another size that stays as far from onset, and so keeps its attractor."""
-        model = self.replace(**self._resizing(PARAMETERS["N"].check(N)))
+        changes = self._resizing(PARAMETERS["N"].check(N))
+        return self._as_far_from_onset(self.replace(**changes))
+
+    def changed(self, key: str, value: Any) -> Self:
+        """The model after an edit of one parameter: N, α and γ hold β/β_c; the rest hold β."""
+        if key not in self.link_keys():
+            raise ParameterError(key, "is not a parameter of this architecture")
+        if key == "N":
+            return self.resized(value)
+        if key in ("alpha", "gamma"):
+            return self._as_far_from_onset(self.replace(**{key: value}))
+        return self.replace(**{key: value})
+
+    def _as_far_from_onset(self, model: Self) -> Self:
         if math.isinf(self.beta_c) or math.isinf(model.beta_c):
-            return model.replace(beta=self.beta * self.N / N)
+            return model.replace(beta=self.beta * self.N / model.N)
         return model.replace(gain=self.gain)
 
     def _resizing(self, N: int) -> dict[str, Any]:

@@ -33,6 +33,7 @@ class Parameter:
     high: float = math.inf
     words: tuple[str, ...] = ()
     many: bool = False
+    slider: tuple[float, float] | None = None  # the range of its slider, if it gets one
 
     @property
     def allowed(self) -> str:
@@ -116,6 +117,22 @@ PARAMETERS = table(
               (1.0,), float, 0, 1000, many=True),
     Parameter("out", "Output weight w", "The weight of each hidden unit in the output.",
               (1.0,), float, -100, 100, many=True),
+    Parameter("alpha", "Prototypes α",
+              "How many kinds of row there are. Those that K does not list come from the seed.",
+              1, int, 1, MAX_MODES, slider=(1, 64)),
+    Parameter("gamma", "Modes a row γ",
+              "How many modes each row sums. All but the first come from the seed.",
+              1, int, 1, MAX_MODES, slider=(1, 128)),
+    Parameter("phases", "Phases of the modes",
+              "How a row's modes get their φ: by-row draws it within ±0.5 for every row, wide "
+              "within ±1, and shared within ±0.5 once for all rows.",
+              "by-row", words=("by-row", "wide", "shared")),
+    Parameter("R_spread", "Amplitude spread ΔR",
+              "Each row's amplitude is R times a number drawn within 1 ± this.",
+              0.0, float, 0, 1, slider=(0, 1)),
+    Parameter("phi_spread", "Phase spread Δφ",
+              "Each row's phase is drawn within φ ± this.",
+              0.0, float, 0, 1, slider=(0, 1)),
     Parameter("beta", "Gain β", "The steepness of tanh. Give this or gain.",
               None, float, 0, 1_000_000),
     Parameter("gain", "Gain β/β_c", "β as a multiple of its value at onset. Give this or beta.",
