@@ -1,7 +1,16 @@
 """The architectures that links and the page know, in the order the page lists them."""
 
 from .committee import Committee, TwoLayer
+from .dense_network import RandomNetwork
 from .model import Model
+from .network import (
+    CommonPhaseNetwork,
+    Network,
+    RowAmplitudeNetwork,
+    RowModeNetwork,
+    RowPhaseNetwork,
+    ToeplitzNetwork,
+)
 from .parameters import Parameter
 from .perceptron import Perceptron, RandomPerceptron
 
@@ -10,6 +19,13 @@ _LISTED: list[type[Model]] = [
     RandomPerceptron,
     Committee,
     TwoLayer,
+    ToeplitzNetwork,
+    RowAmplitudeNetwork,
+    CommonPhaseNetwork,
+    RowPhaseNetwork,
+    Network,
+    RowModeNetwork,
+    RandomNetwork,
 ]
 
 ARCHITECTURES = {architecture.arch: architecture for architecture in _LISTED}

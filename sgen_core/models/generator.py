@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from .model import DEFAULT, Model
 from .parameters import PARAMETERS, ParameterError
-from .resonance import Resonance, resonances
+from .resonance import Resonance, resonances, swept
 from .wiring import Line, ModeLine, Wiring
 
 
@@ -33,7 +33,8 @@ class SequenceGenerator(Model):
         return self.line.as_ring() if self.is_ring else self.line
 
     def find_resonances(self, finite_size: bool) -> list[Resonance]:
-        return resonances(self.line, self.is_ring, finite_size)
+        found = resonances(self.line, self.rule == "parallel", finite_size)
+        return swept(found, self.N) if self.is_ring and self.rule == "sequential" else found
 
     def dense_weights(self) -> Floats:
         J = self.wiring.dense()
@@ -43,6 +44,8 @@ class SequenceGenerator(Model):
 @dataclass(frozen=True, kw_only=True)
 class ModeGenerator(SequenceGenerator):
     """Weights made of modes, J_j = R cos(2πKj/N − πφ). One value of `phi` or `R` serves all."""
+
+    phase_sign: ClassVar[int] = -1
 
     K: tuple[int, ...] = DEFAULT
     phi: tuple[float, ...] = DEFAULT
@@ -55,20 +58,14 @@ class ModeGenerator(SequenceGenerator):
 
     @cached_property
     def line(self) -> ModeLine:
-        coefficient = np.array(self.R) * np.exp(-1j * np.pi * np.array(self.phi))
+        coefficient = np.array(self.R) * np.exp(self.phase_sign * 1j * np.pi * np.array(self.phi))
         modes_per_unit = 1 if self.has_hidden_layer else len(self.K)
         return ModeLine(self.N, np.array(self.K), coefficient, modes_per_unit, self.readout)
 
     def _validate(self) -> None:
-        modes = len(self.K)
-        if not modes:
+        if not self.K:
             raise ParameterError("K", "must list at least one wave number")
-        for key in filter(lambda key: PARAMETERS[key].many, self.link_keys()):
-            values = getattr(self, key)
-            if len(values) not in (1, modes):
-                allowed = f"one value, or one for each of the {modes} in K"
-                raise ParameterError(key, f"must have {allowed}, not {len(values)}")
-            self._set(key, values * (modes // len(values)))
+        self._one_for_each(len(self.K))
 
     def _resizing(self, N: int) -> dict[str, Any]:
         return {"N": N, "K": rescale_wave_numbers(self.K, self.N, N)}

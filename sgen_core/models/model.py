@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
-from ..arrays import Floats
+import numpy as np
+
+from ..arrays import Complexes, Floats
 from .parameters import PARAMETERS, ParameterError
 from .resonance import Resonance
 from .wiring import Wiring
@@ -89,6 +91,14 @@ class Model(ABC):
     def sample_name(self) -> str:
         return "sweep" if self.is_ring else "step"
 
+    def shares(self, resonance: Resonance) -> Complexes:
+        """How each value of the state takes part in an oscillation, relative to an average one."""
+        return np.ones(self.N + self.is_ring, complex)
+
+    def prototype(self, unit: int) -> int | None:
+        """Which kind of row a unit has, where rows are given by prototypes."""
+        return None
+
     def dense_weights(self) -> Floats:
         return self.wiring.dense()
 
@@ -126,6 +136,16 @@ class Model(ABC):
 
     def _validate(self) -> None:  # noqa: B027 (an optional hook)
         """Check, and complete, what the table cannot: how parameters fit together."""
+
+    def _one_for_each(self, modes: int) -> None:
+        """Give every list that goes with K a value for each mode."""
+        for key in self.link_keys():
+            if PARAMETERS[key].many and key != "K":
+                values = getattr(self, key)
+                if len(values) not in (1, modes):
+                    allowed = f"one value, or one for each of the {modes} in K"
+                    raise ParameterError(key, f"must have {allowed}, not {len(values)}")
+                self._set(key, values * (modes // len(values)))
 
     def _complete_gain(self) -> None:
         if self.beta is not None:

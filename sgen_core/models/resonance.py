@@ -1,5 +1,6 @@
 """Where weights feed a small oscillation back in phase with itself. This defines β_c."""
 
+import cmath
 import math
 from dataclasses import dataclass, replace
 
@@ -19,8 +20,9 @@ class Resonance:
     wave_number: float  # of the pattern along the delay line or the ring, in periods per N
     frequency: float  # in cycles per sample, from 0 to 1/2
     response: float
-    unit: int = 0  # resonances of one unit compete; those of different units coexist
+    unit: int = 0  # the hidden unit or prototype: its resonances compete, and others coexist
     weight: float = 1.0  # that unit's weight in the output
+    index: int = 0  # of its mode in the weights
 
     @property
     def onset(self) -> float:
@@ -33,7 +35,7 @@ def fold(frequency: float) -> float:
 
 
 def sinc(x: float) -> float:
-    return 0.0 if abs(x) == 1 else float(np.sinc(x))
+    return float(x == 0) if x == round(x) else math.sin(math.pi * x) / (math.pi * x)
 
 
 def transfer(line: ModeLine, wave_numbers: Floats) -> Complexes:
@@ -61,8 +63,14 @@ def resonances(line: Line, parallel: bool, finite_size: bool) -> list[Resonance]
             resonance = _ring_mode(line, K, c, finite_size)
         else:
             resonance = _line_mode(line, K, c, finite_size)
-        found.append(replace(resonance, unit=unit, weight=float(line.readout[unit])))
+        weight = float(line.readout[unit])
+        found.append(replace(resonance, unit=unit, weight=weight, index=len(found)))
     return found
+
+
+def swept(found: list[Resonance], N: int) -> list[Resonance]:
+    """As one unit of a ring sees them, every N + 1 steps: K + (N + 1)φ, folded (eq 10)."""
+    return [replace(one, frequency=fold(one.wave_number * (N + 1) / N)) for one in found]
 
 
 def _folded_modes(line: ModeLine) -> tuple[list[int], list[complex]]:
@@ -71,7 +79,10 @@ def _folded_modes(line: ModeLine) -> tuple[list[int], list[complex]]:
     c = line.coefficient * line.readout[line.unit]
     c = np.where(2 * K > line.N, c.conj(), c)
     K = np.minimum(K, line.N - K)
-    return K.tolist(), [complex(c[wave_number == K].sum()) for wave_number in K]
+    distinct, place = np.unique(K, return_inverse=True)
+    sums = np.zeros(len(distinct), complex)
+    np.add.at(sums, place, c)
+    return K.tolist(), sums[place].tolist()
 
 
 def _line_mode(line: ModeLine, K: int, c: complex, finite_size: bool) -> Resonance:
@@ -79,7 +90,7 @@ def _line_mode(line: ModeLine, K: int, c: complex, finite_size: bool) -> Resonan
     if 2 * K % N == 0:
         # The mode is its own mirror image: a constant or an alternation, with no phase to shift.
         return Resonance(K, K / N, N * round(c.real, 12))
-    phi = round(-float(np.angle(c)) / math.pi, 14)
+    phi = round(-cmath.phase(c) / math.pi, 14)
     k, response = K - phi, N * abs(c) * sinc(phi) / 2
     if finite_size and response > 0:
         grid = k + np.linspace(-0.5, 0.5, 129)
