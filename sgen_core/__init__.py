@@ -9,6 +9,7 @@ from .models.model import Model, weights
 from .models.parameters import ParameterError
 from .models.perceptron import CustomPerceptron, Perceptron, RandomPerceptron
 from .studies.escape import escape_times
+from .studies.papers import reproduce
 from .studies.simulation import NotSettledWarning, Run, simulate
 from .theory.orbit import predict
 
@@ -28,6 +29,7 @@ __all__ = [
     "from_link",
     "power_spectrum",
     "predict",
+    "reproduce",
     "simulate",
     "to_link",
     "weights",

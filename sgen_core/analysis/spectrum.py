@@ -37,7 +37,7 @@ def power_spectrum(x: ArrayLike, segment: int | None = None) -> Spectrum:
     transforms = np.fft.rfft(sliding_window_view(x, segment)[:: segment // 2] * window)
     power = (transforms.real**2 + transforms.imag**2).mean(axis=0) / np.sum(window**2)
     power[1 : (segment + 1) // 2] *= 2
-    return Spectrum(np.fft.rfftfreq(segment), power)
+    return Spectrum(np.arange(len(power)) / segment, power)
 
 
 @lru_cache(maxsize=4)

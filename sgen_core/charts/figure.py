@@ -18,12 +18,17 @@ DIVERGING = [[0, "#1c63b7"], [0.5, "#eef0f3"], [1, "#c85500"]]
 SUBSCRIPT = re.compile(r"(?<!\w\w)(?<=\w)_([a-z0-9]{1,3})\b")
 
 
-def to_figure(chart: Chart) -> Json:
-    """Ranges and ticks are fixed here, so that whatever draws the figure draws the same axes."""
+def to_figure(chart: Chart, sketch: bool = False) -> Json:
+    """Ranges and ticks are fixed here, so that whatever draws the figure draws the same axes.
+
+    A sketch is for the page's painter, during a drag. Where that can draw the chart, places are
+    given as 16-bit positions on the axes, and `layout.meta.sketch` says so.
+    """
+    sketch = sketch and not chart.z and not any(isinstance(t, Image) for t in chart.traces)
     x, y = (
         Scale.fit(axis, _extent(chart, name)) for axis, name in ((chart.x, "x"), (chart.y, "y"))
     )
-    layout: Json = {"meta": {"square": chart.square, "size": chart.size}}
+    layout: Json = {"meta": {"square": chart.square, "size": chart.size, "sketch": sketch}}
     if chart.z:
         z = Scale.fit(chart.z, _extent(chart, "z"))
         axes = {"xaxis": _axis(chart.x, x), "yaxis": _axis(chart.y, y), "zaxis": _axis(chart.z, z)}
@@ -34,6 +39,10 @@ def to_figure(chart: Chart) -> Json:
         _trace(trace, x, y) | {"name": markup(trace.name), "showlegend": bool(trace.name)}
         for trace in chart.traces
     ]
+    for trace in data:
+        dtype = "f4" if trace.get("meta") == "cloud" else "f8"
+        for key, scale in (("x", x), ("y", y)):
+            trace[key] = _positions(trace[key], scale) if sketch else _packed(trace[key], dtype)
     return {"data": data, "layout": layout}
 
 
@@ -73,9 +82,15 @@ def _packed(values: ArrayLike, dtype: str = "f8") -> Json:
     return packed | ({"shape": ",".join(map(str, array.shape))} if array.ndim > 1 else {})
 
 
+def _positions(values: ArrayLike, scale: Scale) -> Json:
+    """The axis runs from 2^14 to 3 × 2^14, and 0 is a gap."""
+    places = (np.clip(scale.fraction(values), -0.49, 1.49) + 0.5) * 2**15 + 0.5
+    return _packed(np.fmax(places, 0), "u2")
+
+
 def _line(x: ArrayLike, y: ArrayLike, colour: str, width: float, dashed: bool = False) -> Json:
     line = {"color": colour, "width": width, "dash": "6px,4px" if dashed else "solid"}
-    return {"type": "scatter", "mode": "lines", "x": _packed(x), "y": _packed(y), "line": line}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line}
 
 
 def _filled(colour: str, opacity: float) -> Json:
@@ -107,8 +122,8 @@ def _trace(trace: Trace, x: Scale, y: Scale) -> Json:
 
 
 def _cloud(cloud: Cloud) -> Json:
-    places = {"x": _packed(cloud.x, "f4"), "y": _packed(cloud.y, "f4")}
-    marker = {"color": cloud.colour, "size": 2, "opacity": 0.55}
+    places: Json = {"x": cloud.x, "y": cloud.y}
+    marker = {"color": cloud.colour, "size": 2, "opacity": 0.4}
     if cloud.z is None:
         return {"type": "scatter", "mode": "markers", "marker": marker, "meta": "cloud"} | places
     places["z"] = _packed(cloud.z, "f4")
@@ -132,10 +147,10 @@ def _points(points: Points) -> Json:
 
 
 def _image(image: Image) -> Json:
-    trace = {
+    trace: Json = {
         "type": "contour" if image.contours else "heatmap",
-        "x": _packed(image.x),
-        "y": _packed(image.y),
+        "x": image.x,
+        "y": image.y,
         "z": _packed(image.z, "f4"),
         "colorscale": DIVERGING if image.diverging else "Cividis",
         "colorbar": {"title": {"text": markup(image.name), "side": "right"}, "thickness": 10},

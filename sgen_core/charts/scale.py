@@ -5,20 +5,12 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from ..notation import PLAIN, format_number, scientific
 from .chart import Axis
 
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def format_number(value: float, digits: int = 4) -> str:
-    """As in print: −0.25, 12,000, 1.5×10⁶."""
-    value = float(f"{value:.{digits}g}")
-    if value and math.isfinite(value) and not 1e-3 <= abs(value) < 1e5:
-        mantissa, _, power = f"{value:.{digits}e}".partition("e")
-        text = f"{float(mantissa):.{digits}g}×10{str(int(power)).translate(_SUPERSCRIPTS)}"
-        return (text.removeprefix("1×") if value > 0 else text).replace("-", "−")
-    return f"{value + 0:,.12g}".replace("-", "−").replace("inf", "∞")
+__all__ = ["Scale", "format_number"]
 
 
 @dataclass(frozen=True)
@@ -40,6 +32,13 @@ class Scale:
             return cls(10 ** (low - margin), 10 ** (high + margin), True)
         return cls(low and low - margin, high + margin, False)
 
+    def fraction(self, values: ArrayLike) -> np.ndarray:
+        """0 at the low end of the axis, and 1 at the high end."""
+        values = np.asarray(values, float)
+        if self.log:
+            return np.log(np.maximum(values / self.low, 1e-300)) / math.log(self.high / self.low)
+        return (values - self.low) / (self.high - self.low)
+
     def ticks(self) -> tuple[list[float], list[str]]:
         if self.log and self.high > 4 * self.low:
             first, last = math.floor(math.log10(self.low)), math.ceil(math.log10(self.high))
@@ -54,4 +53,6 @@ class Scale:
             first = math.floor(self.low / step)
             ticks = [step * count for count in range(first, first + 8)]
         ticks = [tick for tick in ticks if self.low <= tick <= self.high]
-        return ticks, [format_number(tick, 10) for tick in ticks]
+        # One axis, one notation.
+        plain = all(PLAIN[0] <= abs(tick) < PLAIN[1] for tick in ticks if tick)
+        return ticks, [format_number(t, 10) if plain or not t else scientific(t, 10) for t in ticks]

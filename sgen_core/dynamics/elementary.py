@@ -14,7 +14,8 @@ from ..simd import Pack, clamp, fma, horner, reinterpret
 
 def _lambert_fraction(depth: int) -> list[tuple[tuple[float, ...], ...]]:
     """P and Q with tanh x ≈ x P(x²)/Q(x²), from x/(1 + x²/(3 + x²/(5 + ...))), dealt in four."""
-    top, bottom = np.zeros(1), np.ones(1)
+    top: np.ndarray = np.zeros(1)
+    bottom: np.ndarray = np.ones(1)
     for k in range(depth, 0, -1):
         top, bottom = bottom, polynomial.polyadd((2 * k - 1) * bottom, polynomial.polymulx(top))
     return [tuple(tuple((c[k::4] / bottom[0]).tolist()) for k in range(4)) for c in (top, bottom)]

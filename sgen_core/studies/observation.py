@@ -13,6 +13,7 @@ from ..arrays import Floats
 from ..dynamics.trajectory import Trajectory
 from ..models.model import Model
 from ..models.streams import Stream, generator
+from ..models.wiring import DenseRing, ModeRing, waves
 from ..theory.broadening import output_noise, output_width
 from ..theory.orbit import Mode, Prediction, predict
 from .simulation import Run, record, settle, settling_time, start_state, state_on
@@ -56,18 +57,23 @@ class Oscillation:
     frequency: float
     mode: Mode | None
     amplitude: float | None  # of the field, where it can be read from a single unit's output
+    lines: int  # how many modes are predicted to live in this series at once
+
+    @property
+    def predicted_peak(self) -> float:
+        return sum(abs(m.weight) * math.tanh(m.amplitude) for m in self.prediction.survivors)
 
 
-def oscillation(model: Model, run: Run) -> Oscillation:
+def oscillation(model: Model, run: Run, unit: int = 0) -> Oscillation:
     prediction = predict(model)
     frequency = power_spectrum(run.output).peak()
-    mode = prediction.nearest(frequency)
+    mode, lines = prediction.nearest(frequency), len(prediction.survivors)
     amplitude = None
-    if mode and len({active.unit for active in prediction.active}) == 1:
+    if mode and lines == 1:
         output = run.output / mode.weight
         if abs(output).max() < 1 - 1e-12:
             amplitude = math.sqrt(np.mean(np.arctanh(output) ** 2) * (1 if mode.is_steady else 2))
-    return Oscillation(prediction, frequency, mode, amplitude)
+    return Oscillation(prediction, frequency, mode, amplitude, lines)
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,7 @@ class Broadening:
     """Signed distances from the clean loop; or, where there is no loop, the clean set's shape."""
 
     shape: str  # "loop", or what a NoLoopError gives
-    clean: tuple[Floats, Floats]
+    clean: Floats  # two rows: S^t and S^(t−1)
     output: Floats | None = None
     stored: Floats | None = None
     predicted_width: float | None = None  # of the output; the stored series adds σ in quadrature
@@ -94,11 +100,11 @@ def broadening(model: Model, noisy: Run, clean: Run, points: int) -> Broadening:
     try:
         loop = _clean_loop(x, y, mode)
     except NoLoopError as error:
-        return Broadening(error.shape, (x, y))
+        return Broadening(error.shape, np.array([x, y]))
     closed = np.append(loop.vertices, loop.vertices[0])
     output, stored = (loop.offsets(*scattered(x, points)) for x in (noisy.output, noisy.series))
     predicted = output_width(model, mode) if mode else None
-    return Broadening("loop", (closed.real, closed.imag), output, stored, predicted)
+    return Broadening("loop", np.array([closed.real, closed.imag]), output, stored, predicted)
 
 
 def _clean_loop(x: Floats, y: Floats, mode: Mode | None) -> Loop:
@@ -125,3 +131,15 @@ def dimension(model: Model, run: Run, before_noise: bool) -> Dimension:
     if abs(x).max() < AT_REST:
         return Dimension(None, None, "The series has decayed to zero, a single point.")
     return correlation_dimension(x, noise_scale=noise_scale(model, before_noise), seed=model.seed)
+
+
+def weights_by_distance(model: Model, unit: int) -> Floats:
+    """J at distances 1 to N: a row for each hidden unit, or the one row of a ring's unit."""
+    wiring = model.wiring
+    if isinstance(wiring, DenseRing):
+        return np.roll(wiring.J[unit], -unit)[None, 1:]
+    if isinstance(wiring, ModeRing):
+        c, first = wiring.coefficient[unit], wiring.first_mode[unit]
+        basis = waves(wiring.K[first : first + len(c)], model.N, np.arange(1, model.N + 1))
+        return (c[:, None] * basis).real.sum(axis=0, keepdims=True)
+    return wiring.dense()

@@ -1,0 +1,105 @@
+// The live loop of Explore. The link is the only state. Edits go to the server one at a time, a
+// newer value of a control replaces one that is still waiting, and slow work starts at rest.
+
+import { applyPatch } from "./controls.mjs";
+import { panelAt } from "./panel.mjs";
+import { alertOf, announce, ask } from "./server.mjs";
+
+const REST = 150; // milliseconds
+
+export class Explore {
+  constructor(root) {
+    this.root = root;
+    this.waiting = [];
+    this.listen();
+    this.open(location.search.slice(1));
+  }
+
+  listen() {
+    const edit = (element, value, repeats) => this.send({ element: element.id, value, repeats });
+    const isBox = (element) => element.matches(".control input[type=text]");
+    const commit = (box) => box.typed && !(box.typed = false) && edit(box, box.value);
+    this.root.addEventListener("input", ({ target }) => {
+      if (isBox(target)) target.typed = true;
+      else if (target.closest(".control")) edit(target, target.value, true);
+    });
+    this.root.addEventListener("keydown", ({ target, key }) => key === "Enter" && commit(target));
+    this.root.addEventListener("focusout", ({ target }) => commit(target));
+    this.root.addEventListener("click", ({ target }) => {
+      const button = target.closest("[data-edit], [data-act]");
+      if (button) edit(button.closest("[id]"), button.dataset.edit ?? "");
+    });
+  }
+
+  open(link) {
+    this.waiting = [];
+    this.send({ link });
+  }
+
+  send(edit) {
+    if (edit.repeats && this.waiting.at(-1)?.element === edit.element) this.waiting.pop();
+    this.waiting.push(edit);
+    clearTimeout(this.restTimer);
+    this.lastEdit = performance.now();
+    this.sending ??= this.drain().finally(() => (this.sending = undefined));
+    for (const root of this.root.querySelectorAll("[data-panel]")) panelAt(root).outdate();
+  }
+
+  async drain() {
+    while (this.waiting.length) {
+      const edit = this.waiting.shift();
+      // Each value of one slider applies to the link from before it first moved. Otherwise
+      // rounding would add up, and dragging N down and back would lose K.
+      if (!edit.repeats || edit.element !== this.moving) this.base = edit.link ?? this.link;
+      this.moving = edit.element;
+      const { element, value } = edit;
+      const query = new URLSearchParams({ link: this.base, ...(element && { element, value }) });
+      const reply = await ask(`api/frame?${query}`);
+      announce(reply.waiting ?? "");
+      if (reply.waiting) this.retry(edit);
+      else if (reply.failed) await this.recover(edit, reply.failed);
+      else await this.show(reply);
+    }
+    this.restTimer = setTimeout(() => this.rest(), this.lastEdit + REST - performance.now());
+  }
+
+  retry(edit) {
+    const next = this.waiting[0];
+    if (!(edit.repeats && next?.element === edit.element)) this.waiting.unshift(edit);
+  }
+
+  // Go back to the last link that worked, or to the default.
+  async recover(edit, problem) {
+    const link = this.link ?? "";
+    const reply = edit.link === link ? {} : await ask(`api/frame?${new URLSearchParams({ link })}`);
+    if (reply.patch) await this.show(reply);
+    this.setAlerts([problem]);
+  }
+
+  async show({ link, alerts, patch, views }) {
+    this.link = link;
+    this.shown = Object.keys(views).map((name) => this.root.querySelector(`[data-panel=${name}]`));
+    this.setAlerts(alerts);
+    applyPatch(patch, (control) => control.typed || this.waiting.some((e) => e.element === control.id));
+    const live = this.shown.filter((root) => views[root.dataset.panel]).map(panelAt);
+    for (const panel of live) panel.write(views[panel.root.dataset.panel]);
+    for (const panel of live) panel.measure();
+    await Promise.allSettled(live.map((panel) => panel.paintAtOnce()));
+    this.root.dispatchEvent(new CustomEvent("sgen:frame"));
+  }
+
+  setAlerts(alerts) {
+    const box = document.getElementById("alerts");
+    if (alerts.length || box.children.length) box.replaceChildren(...alerts.map(alertOf));
+  }
+
+  rest() {
+    if (this.link === undefined) return;
+    history.replaceState(null, "", `?${this.link}`);
+    for (const root of this.root.querySelectorAll("[data-panel][hidden]")) root.setAttribute("aria-busy", "false");
+    for (const root of this.shown) {
+      const query = new URLSearchParams({ name: root.dataset.panel, link: this.link });
+      panelAt(root).follow(`api/view/panel?${query}`);
+    }
+  }
+}

@@ -1,0 +1,160 @@
+// A panel's frame, filled from views. Each follows the address in its `data-source`, and all share
+// one request at a time, in turn: no backlog can form, and to cancel is to stop asking.
+
+import { Plot, loadPlotly } from "./plot.mjs";
+import { ask, pause } from "./server.mjs";
+
+const PARTS = `<progress max="1" aria-label="Progress"></progress><div class="plots" role="img"></div>
+  <ul class="legend"></ul><table></table><p class="note"></p><button class="offer" hidden></button>
+  <p class="waiting"></p><p class="summary" aria-live="polite"></p>`;
+
+const panels = new WeakMap();
+const turns = new Set();
+
+export function panelAt(root) {
+  if (!panels.has(root)) panels.set(root, new Panel(root));
+  return panels.get(root);
+}
+
+// The server has escaped all the text in a view.
+function setHtml(element, html) {
+  if (element.shown !== html) element.innerHTML = element.shown = html;
+}
+
+function legendOf(figures) {
+  const entries = new Map();
+  for (const { name, showlegend, fill, marker, line, type } of figures.flatMap(({ data }) => data)) {
+    if (!showlegend || !type.startsWith("scatter")) continue;
+    const shape = fill ? "area" : marker ? marker.symbol ?? "circle" : line.dash === "solid" ? "line" : "dashed";
+    entries.set(name, `<li class="${shape}" style="--key:${(marker ?? line).color}">${name}</li>`);
+  }
+  return [...entries.values()].join("");
+}
+
+function tableOf([head, ...rows]) {
+  const cells = (row, tag) => row.map((cell) => `<${tag}>${cell}</${tag}>`).join("");
+  const body = rows.map(([label, ...row]) => `<tr><th scope="row">${label}</th>${cells(row, "td")}`);
+  return rows.length ? `<thead><tr><td></td>${cells(head.slice(1), "th")}<tbody>${body.join("")}` : "";
+}
+
+class Panel {
+  constructor(root) {
+    this.root = root;
+    this.plots = [];
+    const view = root.querySelector(".view");
+    view.innerHTML = PARTS;
+    [this.bar, this.plotArea, this.legend, this.table, this.note, this.offer, this.waiting, this.summary] =
+      view.children;
+  }
+
+  // Ask for this address until its view is complete; with none, stop.
+  follow(address) {
+    this.address = address;
+    address ? turns.add(this) : turns.delete(this);
+    if (address) this.root.setAttribute("aria-busy", "true");
+    takeTurns();
+  }
+
+  outdate() {
+    this.follow(undefined);
+    this.root.setAttribute("aria-busy", "true");
+    this.root.toggleAttribute("data-stale", true);
+  }
+
+  // Everything but the charts, whose room depends on it.
+  write(view) {
+    this.view = view;
+    const { figures } = view;
+    while (this.plots.length > figures.length) this.plots.pop().remove();
+    while (this.plots.length < figures.length) this.plots.push(new Plot(this.plotArea));
+    const sizes = figures.map((figure) => `minmax(0,${10 * figure.layout.meta.size}fr)`);
+    const isRow = view.arrangement === "row";
+    this.plotArea.className = `plots ${view.arrangement}`;
+    this.plotArea.style.setProperty("--rows", isRow ? "100%" : sizes.slice(0, 2).join(" "));
+    this.plotArea.style.setProperty("--columns", sizes.slice(isRow ? 0 : 1).join(" ") || "100%");
+    this.plotArea.setAttribute("aria-label", this.root.querySelector("h2").textContent);
+    setHtml(this.legend, legendOf(figures));
+    setHtml(this.table, tableOf(view.table));
+    setHtml(this.note, view.note);
+    setHtml(this.offer, view.offer?.label ?? "");
+    setHtml(this.waiting, "");
+    this.offer.hidden = !view.offer;
+    this.offer.dataset.open = view.offer?.link ?? "";
+    this.bar.value = view.progress;
+    this.bar.hidden = view.progress === 1;
+  }
+
+  measure() {
+    for (const plot of this.plots) plot.measure();
+  }
+
+  painted() {
+    this.root.toggleAttribute("data-stale", false);
+    this.root.dataset.frame = Number(this.root.dataset.frame) + 1;
+  }
+
+  async paintAtOnce() {
+    await Promise.all(this.plots.map((plot, i) => plot.draw(this.view.figures[i])));
+    this.painted();
+  }
+
+  async takeTurn() {
+    const { address } = this;
+    const reply = await ask(address);
+    if (reply.figures?.length) await loadPlotly();
+    if (address !== this.address) return;
+    if (reply.waiting) return setHtml(this.waiting, reply.waiting);
+    const view = reply.failed ? { figures: [], table: [[]], note: reply.failed, progress: 1 } : reply;
+    this.write(view);
+    this.measure();
+    for (const [i, figure] of view.figures.entries()) {
+      await this.plots[i].draw(figure);
+      await pause(0); // a drag that starts now must not wait for the other charts
+      if (view !== this.view || address !== this.address) return;
+    }
+    this.painted();
+    if (view.progress === 1) this.finish();
+  }
+
+  finish() {
+    turns.delete(this);
+    this.root.setAttribute("aria-busy", "false");
+    const [[, ...heads], ...rows] = this.view.table;
+    const said = rows.map(([label, a, b]) => `${label}: ${heads[0]} ${a}${b === "–" ? "" : `, ${heads[1]} ${b}`}.`);
+    setHtml(this.summary, [`${this.root.querySelector("h2").innerHTML}.`, ...said, this.view.note].join(" "));
+  }
+}
+
+let takingTurns = false;
+async function takeTurns() {
+  if (takingTurns) return;
+  takingTurns = true;
+  await pause(0);
+  while (turns.size) {
+    const [panel] = turns;
+    turns.delete(panel);
+    if (!panel.root.isConnected) continue;
+    turns.add(panel);
+    await panel.takeTurn().catch((error) => {
+      console.error(error);
+      return pause(1000);
+    });
+  }
+  takingTurns = false;
+}
+
+// For panels whose address comes from the layout or from a Dash callback.
+export function followSources() {
+  for (const root of document.querySelectorAll("[data-source]")) {
+    const { source } = root.dataset;
+    if (source !== (root.followed ?? "")) panelAt(root).follow((root.followed = source));
+    else continue;
+    if (!source) root.setAttribute("aria-busy", "false");
+  }
+}
+
+export function refreshPlots() {
+  for (const root of document.querySelectorAll("[data-panel]")) {
+    for (const plot of panels.get(root)?.plots ?? []) plot.refresh();
+  }
+}

@@ -1,0 +1,202 @@
+"""Kinds of control. Each lays itself out once, shows any scene by a patch, and applies an edit.
+
+A patch maps an element's id to its `value`, `choices`, `hidden`, `style` or attributes. The
+browser reports an edit as the element's id and its value.
+"""
+
+import bisect
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Protocol
+
+from dash import dcc, html
+from dash.development.base_component import Component
+
+from sgen_core.models.parameters import Parameter, whole_number
+
+from .scene import Scene
+from .view import attributes, rich
+
+Patch = dict[str, dict[str, Any]]
+
+
+class Binding(Protocol):
+    """Where a control's value lives in a scene."""
+
+    @property
+    def parameter(self) -> Parameter: ...
+
+    def applies(self, scene: Scene) -> bool: ...
+
+    def get(self, scene: Scene) -> Any: ...
+
+    def set(self, scene: Scene, value: Any) -> Scene: ...
+
+
+@dataclass(frozen=True)
+class Option:
+    """The binding of a parameter that belongs to the page, not to the model."""
+
+    parameter: Parameter
+    applies: Callable[[Scene], bool] = lambda scene: True
+
+    def get(self, scene: Scene) -> Any:
+        return scene[self.parameter]
+
+    def set(self, scene: Scene, value: Any) -> Scene:
+        return scene.with_option(self.parameter, value)
+
+
+@dataclass(frozen=True)
+class Control:
+    binding: Binding
+
+    @property
+    def parameter(self) -> Parameter:
+        return self.binding.parameter
+
+    @property
+    def key(self) -> str:
+        return self.parameter.key
+
+    def layout(self) -> Component:
+        return html.Div(
+            self.parts(),
+            id=f"{self.key}-control",
+            className=f"control {type(self).__name__.lower()}",
+            title=self.parameter.help,
+            hidden=True,
+        )
+
+    def patch(self, scene: Scene) -> Patch:
+        applies = self.binding.applies(scene)
+        return {f"{self.key}-control": {"hidden": not applies}} | (
+            self.show(scene) if applies else {}
+        )
+
+    def parts(self) -> list[Any]:
+        raise NotImplementedError
+
+    def show(self, scene: Scene) -> Patch:
+        return {self.key: {"value": self.parameter.format(self.binding.get(scene))}}
+
+    def edit(self, scene: Scene, element: str, text: str) -> Scene:
+        return self.binding.set(scene, self.parameter.parse(text))
+
+    def label(self, target: str) -> Component:
+        return html.Label(rich(self.parameter.label), htmlFor=target, id=f"{self.key}-label")
+
+
+class Box(Control):
+    """An exact value. Never of type number, which the mouse wheel would edit."""
+
+    def parts(self) -> list[Any]:
+        return [self.label(self.key), self.box()]
+
+    def box(self) -> Component:
+        return dcc.Input(id=self.key, type="text", debounce=True, spellCheck=False, inputMode=None)
+
+
+@dataclass(frozen=True)
+class Slider(Box):
+    """Moves along `stops`, so that every arrow press changes the value; a box takes any other."""
+
+    stops: Sequence[float]
+    _: KW_ONLY
+    scale: Callable[[Scene], float] | None = None  # the unit of the stops
+    mark: Callable[[Scene], float] | None = None
+    mark_name: str = ""
+
+    def parts(self) -> list[Any]:
+        slider = dcc.Input(
+            id=f"{self.key}-slider", type="range", min=0, max=len(self.stops) - 1, step=1
+        )
+        mark = html.Span(rich(self.mark_name), id=f"{self.key}-mark", className="mark", hidden=True)
+        return [
+            self.label(f"{self.key}-slider"),
+            self.box(),
+            html.Div([slider, mark], className="track"),
+        ]
+
+    def show(self, scene: Scene) -> Patch:
+        value, unit = self.binding.get(scene), self._unit(scene)
+        text = self.parameter.format(value)
+        text = text if len(text) <= 10 else f"{value:.5g}"
+        place = self._place(value / unit)
+        patch: Patch = {
+            self.key: {"value": text, "aria-label": f"{self.parameter.label}, exact value"},
+            f"{self.key}-slider": {
+                "value": str(round(place)),
+                "role": "slider",
+                "aria-valuemin": min(value, self.stops[0] * unit),
+                "aria-valuemax": max(value, self.stops[-1] * unit),
+                "aria-valuenow": value,
+                "aria-valuetext": text,
+            },
+        }
+        if self.mark:
+            mark = self.mark(scene) / unit
+            style = f"--at: {self._place(mark) / (len(self.stops) - 1):.4f}"
+            beyond = "left" if mark < self.stops[0] else "right" if mark > self.stops[-1] else ""
+            patch[f"{self.key}-mark"] = {"hidden": False, "style": style, "data-beyond": beyond}
+        return patch
+
+    def edit(self, scene: Scene, element: str, text: str) -> Scene:
+        if element == self.key:
+            return super().edit(scene, element, text)
+        value = self.stops[whole_number(self.key, float(text), 0, len(self.stops) - 1)]
+        value = float(f"{value * self._unit(scene):.4g}") if self.scale else value
+        return self.binding.set(scene, self.parameter.check(value))
+
+    def _unit(self, scene: Scene) -> float:
+        return self.scale(scene) if self.scale else 1
+
+    def _place(self, value: float) -> float:
+        upper = min(max(bisect.bisect(self.stops, value), 1), len(self.stops) - 1)
+        low, high = self.stops[upper - 1 : upper + 1]
+        return upper - 1 + min(max((value - low) / (high - low), 0), 1)
+
+
+def geometric_stops(low: float, high: float, ratio: float, digits: int = 2) -> list[float]:
+    """From low to high in steps of about this ratio, rounded to so many significant digits."""
+    stops = {high}
+    while low < high:
+        stops.add(float(f"{low:.{digits}g}"))
+        low *= ratio
+    return sorted(stops)
+
+
+@dataclass(frozen=True)
+class Choice(Control):
+    """A row of buttons, one of them pressed."""
+
+    choices: Callable[[Scene], dict[str, str]] | None = None  # labels by value
+
+    def parts(self) -> list[Any]:
+        name = html.Span(rich(self.parameter.label), id=f"{self.key}-label")
+        return [name, html.Div(id=self.key, role="group", **attributes(aria_labelledby=name.id))]
+
+    def show(self, scene: Scene) -> Patch:
+        words = {word: word.replace("-", " ") for word in self.parameter.words}
+        choices = self.choices(scene) if self.choices else words
+        return {self.key: super().show(scene)[self.key] | {"choices": list(choices.items())}}
+
+
+class Menu(Choice):
+    def parts(self) -> list[Any]:
+        return [self.label(self.key), html.Select(id=self.key)]
+
+
+class Switch(Control):
+    """For a parameter whose words are "off" and "on"."""
+
+    def parts(self) -> list[Any]:
+        return [html.Button(rich(self.parameter.label), id=self.key, role="switch")]
+
+    def show(self, scene: Scene) -> Patch:
+        on = self.binding.get(scene) == "on"
+        return {self.key: {"aria-checked": str(on).lower(), "data-edit": "off" if on else "on"}}
+
+
+def switch_parameter(key: str, label: str, help: str, default: str = "off") -> Parameter:
+    return Parameter(key, label, help, default, words=("off", "on"))

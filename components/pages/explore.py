@@ -1,0 +1,68 @@
+"""Explore: the controls, the panels, and the two kinds of request that keep them current."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+from flask import Blueprint, request
+
+from ..api import explained, json_response
+from ..explorer import CHOOSER, PANELS, apply_edit, open_link, patch, shown_panels
+from ..rail import DETAILS, SLIDERS, VIEWING, group
+from ..scene import Panel
+from ..view import View, attributes, panel_frame, source
+from . import Page
+
+routes = Blueprint("explore", __name__)
+
+
+def layout(query: Mapping[str, str]) -> Component:
+    rail = html.Aside(
+        [
+            html.Div([control.layout() for control in SLIDERS], className="sliders"),
+            group("Modes, noise and start", DETAILS),
+            group("View", [*VIEWING, CHOOSER]),
+        ],
+        className="rail",
+        **attributes(aria_label="Controls"),
+    )
+    stage = html.Div(
+        [html.Div(id="alerts"), html.Div(list(map(_frame, PANELS.values())), className="panels")],
+        className="stage",
+    )
+    return html.Div([rail, stage], id="explore")
+
+
+def _frame(panel: Panel) -> Component:
+    tools = [control.layout() for control in panel.controls]
+    width = "panel wide" if panel.wide else "panel"
+    return panel_frame(panel.name, panel.title, panel.hint, tools, className=width, hidden=True)
+
+
+@routes.get("/frame")
+def frame() -> Any:
+    """One frame of a drag: a link and an edit in; the new link, controls and live panels out."""
+    scene, alerts = open_link(request.args.get("link", ""))
+    if "element" in request.args:
+        scene, alerts = apply_edit(scene, request.args["element"], request.args.get("value", ""))
+    shown, preview = shown_panels(scene), replace(scene, preview=True)
+    views = {
+        panel.name: explained(panel.draw, preview).to_json(sketch=True) if panel.live else None
+        for panel in shown
+    }
+    return json_response(
+        {"link": scene.link, "alerts": alerts, "patch": patch(scene), "views": views}
+    )
+
+
+@source("panel")
+def panel_in_full(query: Mapping[str, str]) -> View:
+    panel, (scene, _) = PANELS.get(query.get("name", "")), open_link(query.get("link", ""))
+    if panel is None or not panel.applies(scene.model):
+        raise ValueError("This network has no such panel.")
+    return panel.draw(panel.complete(scene))
+
+
+PAGE = Page("", "Explore", layout, order=0, routes=routes)

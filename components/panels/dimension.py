@@ -1,0 +1,37 @@
+from sgen_core.service import series
+
+from ..figures import dimension_charts
+from ..remarks import state_of, way_to_an_orbit
+from ..scene import Panel, Scene
+from ..view import Reading, View
+
+
+def draw(scene: Scene) -> View:
+    found, noise_scale = series.dimension(scene.look)
+    condition = series.condition(scene.look)
+    measured = "none can be read"
+    if found.value is not None and found.interval:
+        measured = f"{found.value:.2f} ({found.interval[0]:.2f} to {found.interval[1]:.2f})"
+    predicted = (
+        str(condition.oscillation.prediction.dimension)
+        if condition.exact.modes
+        else "no prediction"
+    )
+    return View(
+        dimension_charts(found, noise_scale),
+        [Reading("Dimension", measured, predicted)],
+        f"{found.reason} {state_of(scene, condition)}".strip(),
+        way_to_an_orbit(scene, condition),
+        arrangement="row",
+    )
+
+
+PANEL = Panel(
+    "dimension",
+    "Correlation integral",
+    "Where the slopes are flat and agree lies the dimension: 1 for a loop, 2 for a torus.",
+    draw,
+    order=4,
+    default=True,
+    wide=True,
+)

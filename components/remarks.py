@@ -1,0 +1,55 @@
+"""Sentences for the states in which a panel does not show what it usually does."""
+
+import math
+
+from sgen_core.notation import format_number
+from sgen_core.service.series import Condition
+
+from .scene import Scene
+from .view import Offer
+
+NEAR_ONSET = 0.005
+SATURATED = 0.9999
+
+
+def state_of(scene: Scene, condition: Condition) -> str:
+    """Why the picture is not a plain loop or torus, or "" where it is one."""
+    model, exact = scene.model, condition.exact
+    rest = "Only noise keeps it moving." if model.sigma else "The series decays to zero."
+    gain = model.beta / exact.beta_c
+    if not exact.modes:
+        remark = ""
+    elif math.isinf(model.beta_c) and not exact.active:
+        remark = "These weights feed nothing back in phase, so β_c is infinite."
+        remark += f" {rest}" if condition.peak < 0.5 else ""
+    elif abs(gain - 1) < NEAR_ONSET or abs(model.gain - 1) < 1e-9:
+        remark = "At onset the orbit is tiny and forms very slowly, and any noise swamps it."
+    elif not exact.active:
+        remark = f"Below onset (β = {format_number(gain, 3)} β_c) there is no orbit. {rest}"
+    elif all(mode.is_steady for mode in exact.survivors):
+        motion = (
+            "rests at one value"
+            if exact.survivors[0].frequency == 0
+            else "flips between two values"
+        )
+        remark = f"The mode has wave number 0 or N/2: the series {motion}, with no loop."
+    elif condition.peak > SATURATED and len(exact.survivors) == 1 and gain > 3:
+        remark = "Saturated: tanh spends its time at ±1, so the loop becomes a square."
+    else:
+        remark = ""
+    if not condition.settled:
+        remark += " Not settled: this needs a longer run than the page allows."
+    return remark.strip()
+
+
+def way_to_an_orbit(scene: Scene, condition: Condition) -> Offer | None:
+    if condition.exact.active or not condition.exact.modes or math.isinf(scene.model.beta_c):
+        return None
+    return scene.with_model(scene.model.replace(gain=1.5)).offer("Raise β above onset")
+
+
+def span(scene: Scene, condition: Condition) -> tuple[float, float]:
+    """The range of the series' axes. It moves in coarse steps, so a drag shows the orbit change."""
+    reach = max(condition.peak, 1) + 2.5 * scene.model.sigma
+    edge = 1.15 if reach < 1.15 else math.ceil(2.1 * reach) / 2
+    return -edge, edge

@@ -1,0 +1,75 @@
+"""The state of Explore: a model, and how it is being looked at. All of it is in the link."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from sgen_core.models.links import to_pairs, write_query
+from sgen_core.models.model import Model
+from sgen_core.models.parameters import Parameter
+from sgen_core.service.series import Look
+
+from .view import Offer, View
+
+if TYPE_CHECKING:
+    from .controls import Control
+
+# fmt: off
+SIGNAL = Parameter("signal", "Series shown", "The stored values, or the output before noise.",
+                   "stored", words=("stored", "before-noise"))
+MODE = Parameter("mode", "Selected mode", "The mode that φ, K and R edit.", 1, int, 1, 1024)
+UNIT = Parameter("unit", "Unit shown", "The unit of a ring whose series is shown.", 1, int, 1, 10_001)
+# fmt: on
+
+
+@dataclass(frozen=True)
+class Scene:
+    KEPT: ClassVar = ("panels", "signal", "axis", "overlay")  # through a change of architecture
+
+    model: Model
+    options: Mapping[str, Any]  # a value for each option of the page and of every panel
+    chosen: Mapping[str, str] = field(default_factory=dict)  # those that the link has, as text
+    preview: bool = False
+
+    def __getitem__(self, parameter: Parameter) -> Any:
+        return self.options[parameter.key]
+
+    @property
+    def link(self) -> str:
+        return write_query({**to_pairs(self.model), **self.chosen})
+
+    @property
+    def look(self) -> Look:
+        unit = self[UNIT] - 1 if self.model.is_ring else 0
+        return Look(self.model, unit, self[SIGNAL] == "before-noise", self.preview)
+
+    def with_model(self, model: Model) -> Self:
+        return replace(self, model=model)
+
+    def with_option(self, parameter: Parameter, value: Any) -> Self:
+        value = parameter.check(value)
+        chosen = {**self.chosen, parameter.key: parameter.format(value)}
+        if value == parameter.default:
+            del chosen[parameter.key]
+        return replace(self, options={**self.options, parameter.key: value}, chosen=chosen)
+
+    def offer(self, label: str) -> Offer:
+        return Offer(label, self.link)
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One panel of Explore. A module in `panels/` declares it as PANEL."""
+
+    name: str
+    title: str
+    hint: str  # one sentence on what to look for
+    draw: Callable[[Scene], View]
+    order: float = math.inf
+    live: bool = False  # follows a drag: with `scene.preview` it must take about a millisecond
+    default: bool = False  # shown unless the link chooses panels
+    applies: Callable[[Model], bool] = lambda model: True
+    controls: tuple["Control", ...] = ()  # for its own options, which go into the link
+    complete: Callable[[Scene], Scene] = lambda scene: scene  # sets options that have no default
+    wide: bool = False

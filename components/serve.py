@@ -1,0 +1,80 @@
+"""`sgen serve`: the page, on waitress."""
+
+import argparse
+import errno
+import logging
+import os
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from sgen_core.models.parameters import whole_number
+
+FIRST_PORT, PORTS_TRIED = 8050, 50
+LOOPBACK = "127.0.0.1"
+
+
+def add_command(commands: Any, create_server: Callable[[], Any]) -> None:
+    parser = commands.add_parser("serve", help="open the dashboard (the default)")
+    parser.add_argument("--host", help="the address to listen on; by default this machine only")
+    parser.add_argument("--port", type=int, help=f"by default the first free one from {FIRST_PORT}")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.set_defaults(run=partial(serve, create_server))
+
+
+def serve(create_server: Callable[[], Any], options: argparse.Namespace) -> None:
+    import waitress
+
+    from sgen_core.service.queue import LONGEST_QUEUE
+
+    host = options.host or LOOPBACK
+    listener = listen(host, options.port)
+    name = {"0.0.0.0": LOOPBACK, "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    address = f"http://{name}:{listener.getsockname()[1]}/"
+    application = create_server()
+    print(f"SGen Lab is at {address} (Ctrl-C stops it)", flush=True)
+    threading.Thread(target=_report_warm_up, daemon=True).start()
+    if not options.no_browser:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    sys.setswitchinterval(0.001)  # a live frame must not wait 5 ms for the GIL at every turn
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    waitress.serve(
+        application,
+        sockets=[listener],
+        threads=LONGEST_QUEUE + 8,  # the queue can never hold them all
+        connection_limit=1000,
+        asyncore_use_poll=True,
+        channel_request_lookahead=1,  # lets queued work notice that its visitor has left
+        max_request_body_size=70 * 2**20,  # an upload, in base 64
+        _quiet=True,
+    )
+
+
+def listen(host: str, port: int | None) -> socket.socket:
+    """On the port asked for, or else on the first free one."""
+    ports = range(FIRST_PORT, FIRST_PORT + PORTS_TRIED)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    for candidate in ports if port is None else [whole_number("port", port, 0, 65535)]:
+        try:
+            return socket.create_server((host, candidate), family=family, backlog=1024)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown host"
+                raise OSError(f"cannot listen on {host}, port {candidate}: {cause}") from error
+    if port is None:
+        raise OSError(f"ports {ports[0]} to {ports[-1]} are all taken; choose one with --port")
+    raise OSError(f"port {port} is taken; choose another, or leave --port out for a free one")
+
+
+def _report_warm_up() -> None:
+    from sgen_core.service.warmup import COMPILING, is_ready
+
+    if not is_ready(wait=2):
+        print(COMPILING, flush=True)
+        while not is_ready(wait=60):
+            pass
+        print("The kernels are ready.", flush=True)

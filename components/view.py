@@ -1,0 +1,98 @@
+"""What a panel shows, as plain data, and the frame in which the browser shows it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+from urllib.parse import urlencode
+
+from dash import html
+from dash.development.base_component import Component
+
+from sgen_core.charts import Chart
+from sgen_core.charts.figure import SUBSCRIPT, markup, to_figure
+
+
+class Reading(NamedTuple):
+    """A row of the table under the charts."""
+
+    label: str
+    measured: str
+    predicted: str = "–"
+
+
+class Offer(NamedTuple):
+    """A button that opens this link in Explore."""
+
+    label: str
+    link: str
+
+
+@dataclass(frozen=True)
+class View:
+    charts: Sequence[Chart] = ()
+    readings: Sequence[Reading] = ()
+    note: str = ""  # alone, it takes the place of the charts
+    offer: Offer | None = None
+    progress: float = 1.0  # below 1, the browser asks again
+    arrangement: Literal["lead", "row"] = "lead"  # the first chart above the rest, or all abreast
+    columns: tuple[str, str] = ("Measured", "Predicted")
+
+    def to_json(self, sketch: bool = False) -> dict[str, Any]:
+        """The browser shows text as HTML, so all of it passes through `markup`."""
+        return {
+            "figures": [to_figure(chart, sketch) for chart in self.charts],
+            "table": [list(map(markup, row)) for row in [("", *self.columns), *self.readings]],
+            "note": markup(self.note),
+            "offer": self.offer and {"label": markup(self.offer.label), "link": self.offer.link},
+            "progress": self.progress,
+            "arrangement": self.arrangement,
+        }
+
+
+Source = Callable[[Mapping[str, str]], View]
+SOURCES: dict[str, Source] = {}
+
+
+def source(name: str) -> Callable[[Source], Source]:
+    """Serve a function's views at `source_address(name, ...)`. A ValueError becomes the note."""
+    return lambda function: SOURCES.setdefault(name, function)
+
+
+def source_address(name: str, **query: Any) -> str:
+    return f"api/view/{name}?{urlencode(query)}"
+
+
+def rich(text: str) -> list[Any]:
+    """Plain text as Dash children, with its subscripts."""
+    return [html.Sub(part) if i % 2 else part for i, part in enumerate(SUBSCRIPT.split(text))]
+
+
+def attributes(**values: Any) -> dict[str, Any]:
+    """aria_label=... as {"aria-label": ...}, for Dash's components."""
+    return {key.replace("_", "-"): value for key, value in values.items()}
+
+
+def panel_frame(
+    name: str,
+    title: str,
+    hint: str,
+    tools: Sequence[Component] = (),
+    address: str = "",
+    **properties: Any,
+) -> Component:
+    """The browser fills this with the view at `address`, and follows changes of `data-source`."""
+    return html.Section(
+        [
+            html.Header([html.H2(rich(title), id=f"title-{name}"), html.P(rich(hint))]),
+            html.Div(list(tools), className="tools"),
+            html.Div(className="view"),
+        ],
+        **{"id": f"panel-{name}", "className": "panel"} | properties,
+        **attributes(
+            data_panel=name,
+            data_source=address,
+            data_frame="0",
+            aria_busy="true",
+            aria_labelledby=f"title-{name}",
+        ),
+    )

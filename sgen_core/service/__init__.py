@@ -1,0 +1,1 @@
+"""Everything that the page computes: cached, within a budget, and queued fairly."""

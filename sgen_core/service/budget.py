@@ -1,0 +1,56 @@
+"""How much work one request may cause. Budgets are in nominal nanoseconds (see `wiring.cost`)."""
+
+import time
+from dataclasses import dataclass, replace
+from typing import Generic, TypeVar
+
+from ..models.model import Model
+from ..models.parameters import PARAMETERS
+from ..studies.study import Study
+from .cache import compute, key_of, store
+
+Result = TypeVar("Result")
+
+_PAGE_LIMITS = {"N": 10_000, "alpha": 128, "gamma": 256}
+PAGE_PARAMETERS = {
+    key: replace(parameter, high=_PAGE_LIMITS.get(key, parameter.high))
+    for key, parameter in PARAMETERS.items()
+}
+LARGEST_REQUEST = 1e9
+SLICE_SECONDS = 0.08
+
+
+class OverBudgetError(ValueError):
+    """The message is for the visitor, in place of the panel."""
+
+
+def affordable(model: Model, budget: float, fewest: int, most: int) -> int:
+    """The number of samples that a budget buys, within limits; refused if the fewest are too dear."""
+    cost = model.wiring.cost
+    if fewest * cost > LARGEST_REQUEST:
+        raise OverBudgetError(
+            "This network is too large to run live. Make it smaller, or run its link in Python."
+        )
+    return int(min(max(budget / cost, fewest), most))
+
+
+@dataclass(frozen=True)
+class Progress(Generic[Result]):
+    result: Result
+    fraction: float
+
+
+def advance(study: Study[Result]) -> Progress[Result]:
+    """Run the study's next tasks for a moment, and reduce all that are done.
+
+    The cache is the only state: ask again to go on, and stop asking to cancel.
+    """
+    deadline = time.monotonic() + SLICE_SECONDS
+    results, computed = [], False
+    for task in study.tasks:
+        if not store.has(key_of(task)):
+            if computed and time.monotonic() > deadline:
+                break
+            computed = True
+        results.append(compute(task))
+    return Progress(study.reduce(results), len(results) / len(study.tasks))

@@ -1,0 +1,95 @@
+"""The one cache, in which identical requests compute once however many arrive together."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import partial, wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+from weakref import WeakValueDictionary
+
+import numpy as np
+from flask import Flask
+from flask_caching import Cache
+
+from .backend import LOCAL, BoundedCache
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+LIFETIME = 3600  # seconds
+
+cache = Cache()
+# The cache needs an application to belong to, but no request: threads and scripts use it too.
+cache.init_app(
+    Flask(__name__),
+    {
+        "CACHE_TYPE": f"{BoundedCache.__module__}.{BoundedCache.__name__}",
+        "CACHE_REDIS_URL": os.environ.get("SGEN_REDIS_URL"),
+    },
+)
+store = cache.cache
+
+_CODE = hashlib.blake2b(
+    b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+).hexdigest()
+_computing: WeakValueDictionary[str, Any] = WeakValueDictionary()
+_computing_lock = threading.Lock()
+
+
+def key_of(task: partial[Any]) -> str:
+    """The same for equal tasks, and different for every version of the code."""
+    return hashlib.blake2b(f"{_CODE}{_canonical(task)}".encode(), digest_size=20).hexdigest()
+
+
+def compute(task: partial[Result], local: bool = False) -> Result:
+    """The task's result, from the cache or else from whichever caller asked first."""
+    key = (LOCAL if local else "") + key_of(task)
+    with _computing_lock:
+        lock = _computing.setdefault(key, threading.RLock())
+    with lock:
+        boxed = store.get(key)
+        if boxed is None:
+            boxed = (task(),)  # boxed, since None is a result too
+            store.set(key, boxed, LIFETIME)
+    return boxed[0]
+
+
+def cached(
+    function: Callable[Arguments, Result], local: bool = False
+) -> Callable[Arguments, Result]:
+    @wraps(function)
+    def through_cache(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        return compute(partial(function, *arguments, **keywords), local)
+
+    return through_cache
+
+
+def cached_locally(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """For results that are large or short-lived, and not worth sending to a shared cache."""
+    return cached(function, local=True)
+
+
+def _canonical(value: Any) -> str:
+    """Unlike repr, this tells all arrays apart and does not tell 1 from 1.0."""
+    match value:
+        case None | bool() | str() | range():
+            return repr(value)
+        case int() | float() | np.number():
+            return repr(int(value) if float(value).is_integer() else float(value))
+        case tuple() | list():
+            return f"({','.join(map(_canonical, value))})"
+        case dict():
+            return _canonical(sorted(value.items()))
+        case np.ndarray():
+            return f"{value.dtype}{value.shape}{hashlib.blake2b(value.tobytes()).hexdigest()}"
+        case partial():
+            return _canonical((value.func, value.args, value.keywords))
+        case _ if callable(value) and "<" not in getattr(value, "__qualname__", "<"):
+            return f"{value.__module__}.{value.__qualname__}"
+        case _ if is_dataclass(value):
+            parts = [getattr(value, field.name) for field in fields(value) if field.compare]
+            return type(value).__qualname__ + _canonical(parts)
+    raise TypeError(f"{value!r} cannot be part of a cache key")

@@ -1,0 +1,149 @@
+"""A model's series, and what Explore's first panels measure on it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..analysis.dimension import Dimension, local_slopes
+from ..analysis.estimate import Estimate
+from ..analysis.spectrum import Spectrum, power_spectrum
+from ..arrays import Floats
+from ..models.model import Model
+from ..studies import observation
+from ..studies.observation import Broadening, Oscillation
+from ..studies.simulation import Run
+from ..theory.orbit import Prediction, predict
+from .budget import affordable
+from .cache import cached, cached_locally
+
+__all__ = ["Dimension", "Spectrum"]
+
+STRIP_SAMPLES = 61
+LONGEST_SPECTRUM = 1 << 16
+
+
+@dataclass(frozen=True)
+class Look:
+    """Which series of a model a panel shows, and how thoroughly."""
+
+    model: Model
+    unit: int = 0
+    before_noise: bool = False
+    preview: bool = False  # for a frame of a drag: short, and started on the predicted orbit
+
+    @property
+    def points(self) -> int:
+        return 2400 if self.preview else 10_000
+
+
+@cached_locally
+def _run(model: Model, unit: int, preview: bool) -> Run:
+    if preview:
+        samples = affordable(model, 2e6, 256, 4096)
+    else:
+        # The orbit wanders over times of order N, so averages need a few hundred N steps.
+        samples = affordable(model, 2e8, 512, min(max(400 * model.N, 1 << 17), 1 << 19))
+    settled = observation.settle_within(model, 1e6 if preview else 5e8, shortcut=preview)
+    return observation.observe(model, settled, 1 << samples.bit_length() - 1, unit)
+
+
+def run(look: Look) -> Run:
+    return _run(look.model, look.unit, look.preview)
+
+
+def _shown(look: Look) -> Floats:
+    return run(look).output if look.before_noise else run(look).series
+
+
+@dataclass(frozen=True)
+class Condition:
+    """What a panel must know to say whether its picture means what it usually does."""
+
+    oscillation: Oscillation
+    exact: Prediction  # with finite-size onsets
+    settled: bool
+    at_rest: bool
+    peak: float  # the largest size of the output
+
+
+@cached_locally
+def condition(look: Look) -> Condition:
+    whole = run(look)
+    head = replace(whole, output=whole.output[:LONGEST_SPECTRUM])
+    peak = float(abs(head.output).max())
+    oscillation = observation.oscillation(look.model, head, look.unit)
+    exact = predict(look.model, finite_size=True)
+    settled = bool(whole.settled) or look.preview
+    return Condition(oscillation, exact, settled, peak < observation.AT_REST, peak)
+
+
+@cached_locally
+def portrait(look: Look, lags: tuple[int, ...]) -> tuple[Floats, Floats]:
+    """Points of the delay embedding, a row for each lag; and the first few samples."""
+    x = _shown(look)
+    return observation.scattered(x, look.points, lags), x[:STRIP_SAMPLES]
+
+
+@cached_locally
+def spectrum(look: Look) -> Spectrum:
+    x = _shown(look)[:LONGEST_SPECTRUM]
+    # Short segments smooth the floor; long ones are needed to resolve a wave number.
+    segment = max(len(x) // 16, 1 << (16 * look.model.N).bit_length())
+    return power_spectrum(x, min(segment, len(x) // 4))
+
+
+@dataclass(frozen=True)
+class Profile:
+    """The distribution of distances from the loop."""
+
+    edges: Floats
+    percent: Floats
+    width: Estimate
+
+
+@dataclass(frozen=True)
+class Band:
+    broadening: Broadening
+    stored: Floats  # points of the two embeddings
+    output: Floats
+    profiles: tuple[Profile, Profile] | None  # of the output, then of the stored series
+
+
+@cached_locally
+def band(look: Look) -> Band:
+    noisy, clean = run(look), run(replace(look, model=look.model.replace(sigma=0)))
+    found = observation.broadening(look.model, noisy, clean, look.points)
+    stored, output = (
+        observation.scattered(x, look.points // 3) for x in (noisy.series, noisy.output)
+    )
+    profiles = None
+    if look.model.sigma and found.output is not None and found.stored is not None:
+        profiles = _profile(found.output), _profile(found.stored)
+    return Band(replace(found, output=None, stored=None), stored, output, profiles)
+
+
+def _profile(offsets: Floats) -> Profile:
+    width = observation.width(offsets)
+    counts, edges = np.histogram(offsets, 33, (-4 * width.value, 4 * width.value))
+    return Profile(edges, 100 * counts / len(offsets), width)
+
+
+@cached
+def dimension(look: Look) -> tuple[Dimension, float]:
+    """The estimate, and the radius below which noise rules."""
+    found = observation.dimension(look.model, run(look), look.before_noise)
+    return found, observation.noise_scale(look.model, look.before_noise)
+
+
+def slopes(found: Dimension) -> Floats:
+    assert found.sums
+    return local_slopes(found.sums)
+
+
+@cached_locally
+def weights(model: Model, unit: int) -> tuple[Floats, Floats]:
+    """Weights by distance, a row for each hidden unit or for one unit of a ring; and their R(K)."""
+    J = observation.weights_by_distance(model, unit)
+    amplitude = abs(np.fft.rfft(J)).sum(axis=0) * 2 / model.N
+    amplitude[[0, -1] if model.N % 2 == 0 else 0] /= 2
+    return J, amplitude

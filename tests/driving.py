@@ -1,0 +1,71 @@
+"""A real server and a real browser, for tests and benchmarks."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[1]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+COMPLETE = """document.querySelector('[data-panel]:not([hidden])')
+    && !document.querySelector('[data-panel][aria-busy=true]:not([hidden])')"""
+
+
+def wait_until_healthy(address, seconds=180):
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return urllib.request.urlopen(address, timeout=10).close()
+        except (urllib.error.URLError, ConnectionError):
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+
+
+@contextmanager
+def running(command, **options):
+    with subprocess.Popen(command, text=True, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextmanager
+def serving(*arguments, port=0, **environment):
+    """Yields the process, with its `address`."""
+    command = [sys.executable, ROOT / "app.py", "--no-browser", "--port", str(port), *arguments]
+    with running(command, stdout=subprocess.PIPE, env=os.environ | environment) as process:
+        process.address = re.search(r"http://\S+", process.stdout.readline()).group()
+        wait_until_healthy(process.address + "healthz")
+        yield process
+
+
+def find_chromium():
+    names = [os.environ.get("SGEN_CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    return next(filter(None, map(shutil.which, filter(None, names))), None)
+
+
+@contextmanager
+def chromium():
+    """The one on PATH or in SGEN_CHROMIUM, or else Playwright's own."""
+    with sync_playwright() as playwright:
+        path = find_chromium() or playwright.chromium.executable_path
+        if not Path(path).exists():
+            raise RuntimeError(
+                f"No Chromium found. Run: {sys.executable} -m playwright install chromium"
+            )
+        flags = [*QUIET, "--enable-unsafe-swiftshader"]
+        yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+def wait_until_complete(page, seconds=90):
+    page.wait_for_function(COMPLETE, timeout=seconds * 1000)
