@@ -3,64 +3,181 @@
 The sequential rule uses each new value at once; the parallel rule uses only the last sweep's.
 `values` holds the state in its first row and a sweep's noise in each later one. A kernel adds the
 output to that noise in place, which leaves the stored states there.
+
+Given `slopes`, a sweep multiplies each field by its unit's slope in place of taking tanh. That is
+the tangent map, which carries a small disturbance.
 """
+
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..arrays import Complexes, Floats, Integers
-from ..jit import kernel
+from ..arrays import Floats, Integers
+from ..jit import inlined, kernel
+from ..models.wiring import FEW_MODES, ModeRing, waves
+from ..simd import WIDTH, Pack, fma, load, store, intrinsic
 from .elementary import tanh
 from .line import dot
 
 
-@kernel
-def advance_modes(
-    turn: Complexes,
-    drive: Complexes,
-    first_mode: Integers,
-    parallel: bool,
-    values: Floats,
-    output: Floats,
-) -> None:
-    """O(N × modes) a sweep. `turn` is z = exp(2πiK/N) and `drive` is β c, a row for each unit.
+from typing import Any
+from llvmlite import ir
+from numba import types
 
-    Unit i's field is Re(β c Z) with Z = Σ_{d=1..N} z^d S_{i+d}, which slides from unit to unit.
-    The sums are rebuilt every sweep, or their rounding would act as a mode that never decays.
+
+@intrinsic
+def total(typing: Any, pack: Any) -> Any:
+    """The sum of a pack's numbers, added in a fixed tree."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        x = values[0]
+        while (half := x.type.count // 2) > 0:
+            mask = ir.VectorType(ir.IntType(32), half)
+            halves = (mask(list(range(first, first + half))) for first in (0, half))
+            x = builder.fadd(*(builder.shuffle_vector(x, x, lanes) for lanes in halves))
+        return builder.extract_element(x, ir.IntType(32)(0))
+
+    return types.float64(pack), generate
+
+
+class Modes(NamedTuple):
+    """A ring of modes as the kernel reads it. Lists read in packs are padded with zeros."""
+
+    cos: Floats  # of z = exp(2πiK/N)
+    sin: Floats
+    real: Floats  # of the conjugate of β c z, a row for each unit
+    imag: Floats
+    newest: Floats  # each unit's weight for the one updated just before it
+    first: Integers  # the mode that each row starts at
+
+    @classmethod
+    def of(cls, ring: ModeRing, beta: float) -> Self:
+        turn = waves(ring.K, ring.N, 1)
+        own = ring.first_mode[:, None] + np.arange(ring.coefficient.shape[1])
+        drive = beta * ring.coefficient * turn[own]
+        first = ring.first_mode
+        if own.shape[1] > FEW_MODES:
+            first = first // WIDTH * WIDTH  # so that a row's packs are those that hold the sums
+        places = own - first[:, None]
+        real, imag = np.zeros((2, len(own), _room(places.max() + 1)))
+        np.put_along_axis(real, places, drive.real, axis=1)
+        np.put_along_axis(imag, places, -drive.imag, axis=1)
+        cos, sin = np.zeros((2, _room(len(turn))))
+        cos[: len(turn)], sin[: len(turn)] = turn.real, turn.imag
+        return cls(cos, sin, real, imag, drive.real.sum(axis=1), first)
+
+
+def _room(count: int) -> int:
+    return count + (-count % WIDTH if count > FEW_MODES else 0)
+
+
+@inlined
+def _aligned_zeros(count: int) -> Floats:
+    """Starting on a cache line: a store that straddles two is slow to read back."""
+    room = np.zeros(count + 8)
+    return room[(64 - np.int64(room.ctypes.data) % 64) // 8 :]
+
+
+@inlined
+def _turned(cos: Pack, sin: Pack, x: Pack, y: Pack) -> tuple[Pack, Pack]:
+    return fma(cos, x, (0 - sin) * y), fma(sin, x, cos * y)
+
+
+@inlined
+def _rebuild(cos: Floats, sin: Floats, state: Floats, x: Floats, y: Floats) -> None:
+    """x + iy = Σ_{d=1..N−1} z^d S_d, by Horner's rule."""
+    for m in range(len(cos) if len(cos) <= FEW_MODES else 0):
+        a = b = 0.0
+        for j in range(len(state) - 2, 0, -1):
+            a, b = _turned(cos[m], sin[m], a + state[j], b)
+        x[m], y[m] = a, b
+    for pack in range(len(cos) // WIDTH):
+        c, s = load(cos, pack), load(sin, pack)
+        u = v = 0 * c
+        for j in range(len(state) - 2, 0, -1):
+            u, v = _turned(c, s, u + state[j], v)
+        store(x, pack, u)
+        store(y, pack, v)
+
+
+@inlined
+def _respond(field: float, slopes: Floats | None, unit: int) -> float:
+    return tanh(field) if slopes is None else slopes[unit] * field
+
+
+@kernel
+def sweep_modes(
+    modes: Modes, parallel: bool, old: Floats, new: Floats, out: Floats, slopes: Floats | None
+) -> None:
+    """O(N × modes). Unit i's field is Re(β c Z), where Z = Σ_{d=1..N} z^d S_{i+d} slides with i.
+
+    Each unit must wait for the one before, so that one's value is kept out of the sums and enters
+    last. The sums are rebuilt every sweep, or their rounding would be a mode that never decays.
     """
-    N = values.shape[1] - 1
-    sums = np.empty_like(turn)
-    for t in range(len(output)):
-        old, new, out = values[t], values[t + 1], output[t]
-        for m in range(len(turn)):
-            total = 0j
-            for j in range(N - 1, -1, -1):
-                total = turn[m] * (total + old[j])
-            sums[m] = total
-        for i in range(N, -1, -1):
-            field = 0.0
-            for g in range(drive.shape[1]):
-                field += (drive[i, g] * sums[first_mode[i] + g]).real
-            if parallel:
-                out[i], entering = field, old[i]
-            else:
-                out[i] = tanh(field)
-                new[i] = entering = new[i] + out[i]
-            change = entering - old[i - 1]
-            for m in range(len(turn)):
-                sums[m] = turn[m] * (sums[m] + change)
+    cos, sin, real, imag, newest_weight, first = modes
+    own = real.shape[1]
+    x, y = _aligned_zeros(len(cos) + WIDTH), _aligned_zeros(len(cos) + WIDTH)
+    _rebuild(cos, sin, old, x, y)
+    newest = old[0]
+    for i in range(len(old) - 1, -1, -1):
+        field = 0.0
+        if own <= FEW_MODES:
+            for g in range(own):
+                m = np.uint64(first[i] + g)
+                field = fma(real[i, g], x[m], fma(imag[i, g], y[m], field))
+        else:
+            terms = 0 * load(cos, 0)
+            for pack in range(own // WIDTH):
+                row, sums = i * (own // WIDTH) + pack, first[i] // WIDTH + pack
+                terms = fma(load(real, row), load(x, sums), terms)
+                terms = fma(load(imag, row), load(y, sums), terms)
+            field = total(terms)
+        leaving = old[i - 1]
+        for m in range(len(cos) if len(cos) <= FEW_MODES else 0):
+            a, y[m] = _turned(cos[m], sin[m], x[m] + newest, y[m])
+            x[m] = a - leaving
+        for pack in range(len(cos) // WIDTH):
+            u, v = _turned(load(cos, pack), load(sin, pack), load(x, pack) + newest, load(y, pack))
+            store(x, pack, u - leaving)
+            store(y, pack, v)
+        field = fma(newest_weight[i], newest, field)
         if parallel:
-            for i in range(N + 1):
-                out[i] = tanh(out[i])
-                new[i] += out[i]
+            out[i], newest = field, old[i]
+        else:
+            out[i] = value = _respond(field, slopes, i)
+            new[i] = newest = new[i] + value
+    if parallel:
+        for i in range(len(old)):
+            out[i] = _respond(out[i], slopes, i)
+            new[i] += out[i]
+
+
+@kernel
+def sweep_dense(
+    J: Floats,
+    beta: float,
+    parallel: bool,
+    old: Floats,
+    new: Floats,
+    out: Floats,
+    slopes: Floats | None,
+) -> None:
+    """O(N²)."""
+    state = old.copy()
+    for i in range(len(state) - 1, -1, -1):
+        out[i] = _respond(beta * dot(J[i], state), slopes, i)
+        new[i] += out[i]
+        if not parallel:
+            state[i] = new[i]
+
+
+@kernel
+def advance_modes(modes: Modes, parallel: bool, values: Floats, output: Floats) -> None:
+    for t in range(len(output)):
+        sweep_modes(modes, parallel, values[t], values[t + 1], output[t], None)
 
 
 @kernel
 def advance_dense(J: Floats, beta: float, parallel: bool, values: Floats, output: Floats) -> None:
-    """O(N²) a sweep."""
     for t in range(len(output)):
-        state = values[t].copy()
-        for i in range(len(state) - 1, -1, -1):
-            output[t, i] = tanh(beta * dot(J[i], state))
-            values[t + 1, i] += output[t, i]
-            if not parallel:
-                state[i] = values[t + 1, i]
+        sweep_dense(J, beta, parallel, values[t], values[t + 1], output[t], None)

@@ -60,6 +60,6 @@ def _bind_kernel(model: Model) -> Callable[[Floats, Floats], None]:
             return partial(ring.advance_dense, J, beta, parallel)
         case ModeLine(N, K, coefficient, readout=readout):
             return partial(line.advance_modes, waves(K, N, 1), beta * coefficient, readout)
-        case ModeRing(N, K, coefficient, first):
-            return partial(ring.advance_modes, waves(K, N, 1), beta * coefficient, first, parallel)
+        case ModeRing() as modes:
+            return partial(ring.advance_modes, ring.Modes.of(modes, beta), parallel)
     raise TypeError(f"no kernel advances {type(model.wiring).__name__}")

@@ -22,7 +22,7 @@ class Resonance:
     response: float
     unit: int = 0  # the hidden unit or prototype: its resonances compete, and others coexist
     weight: float = 1.0  # that unit's weight in the output
-    index: int = 0  # of its mode in the weights
+    index: int = 0  # its place in the model's list
 
     @property
     def onset(self) -> float:
@@ -56,7 +56,8 @@ def resonances(line: Line, parallel: bool, finite_size: bool) -> list[Resonance]
     """
     if isinstance(line, DenseLine):
         found = _eigenmodes(line.J) if parallel else _real_responses(line.J)
-        return sorted(found, key=lambda resonance: -resonance.response)[:STRONGEST]
+        found = sorted(found, key=lambda resonance: -resonance.response)[:STRONGEST]
+        return [replace(resonance, index=index) for index, resonance in enumerate(found)]
     found = []
     for K, c, unit in zip(*_folded_modes(line), line.unit.tolist(), strict=True):
         if parallel:

@@ -13,6 +13,7 @@ from ..arrays import Complexes, Floats, Integers
 from .parameters import ParameterError
 
 MAX_DENSE_N = 5000
+FEW_MODES = 4  # a ring with more has them advanced side by side, in vector registers
 
 
 def require_dense_size(N: int) -> None:
@@ -90,7 +91,8 @@ class ModeRing:
 
     @property
     def cost(self) -> float:
-        return (self.N + 1) * (8 + 2 * len(self.K))
+        modes, own = len(self.K), self.coefficient.shape[1]
+        return (self.N + 1) * (17 + 2 * min(modes, FEW_MODES) + (modes + 2 * own) / 5)
 
     def dense(self) -> Floats:
         distances = ring_distances(self.N)
@@ -108,7 +110,7 @@ class DenseRing:
 
     @property
     def cost(self) -> float:
-        return len(self.J) * (15 + len(self.J) / 6)
+        return len(self.J) * (25 + len(self.J) / (10 if len(self.J) < 1000 else 5))
 
     def dense(self) -> Floats:
         return self.J.copy()

@@ -1,15 +1,20 @@
 """The orbit that a network settles on: S^t = Σ w tanh(A cos 2πft) (eq 5 and 6)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats
+from ..models.generator import SequenceGenerator
 from ..models.model import Model
 from ..models.resonance import Resonance
 
 _COSINES = np.cos((np.arange(256) + 0.5) * np.pi / 512)
+_ONE = np.ones(1)
+_AMPLITUDE_GROUPS = 32
+# Rates per sweep. Rows that differ disturb each other, which no formula here follows.
+_DISORDERED_RATES = (0.02, 0.05)
 
 
 def first_harmonic(A: float) -> float:
@@ -24,15 +29,25 @@ def first_harmonic_slope(A: float) -> float:
 
 def amplitude(gain: float) -> float:
     """The field's amplitude at β = gain × β_c: the root of A = gain × a₁(A), or 0 up to onset."""
-    if gain <= 1 + 1e-12:
-        return 0.0
-    A = min(4 * gain / math.pi, 2 * math.sqrt(gain * (gain - 1)))
-    for _ in range(30):
-        step = (A - gain * first_harmonic(A)) / (1 - gain * first_harmonic_slope(A))
-        A -= step
-        if abs(step) < 1e-9 * A:
+    return float(_amplitudes(np.array([gain]))[0])
+
+
+def _amplitudes(gains: Floats, sizes: Floats = _ONE, weights: Floats = _ONE) -> Floats:
+    """The roots of A = gain × Σ weight × a₁(A size)/size. Newton's steps fall to them from above."""
+    found = np.zeros(len(gains))
+    above = gains > 1 + 1e-12
+    gain = gains[above]
+    A = np.minimum(4 / np.pi * gain, 2 * np.sqrt(gain * (gain - 1))) / sizes.min()
+    for _ in range(60):
+        output = np.tanh(np.multiply.outer(np.outer(A, sizes), _COSINES))
+        harmonic, slope = output @ _COSINES / sizes, (1 - output**2) @ _COSINES**2
+        scale = 2 * gain / len(_COSINES)
+        step = (A - scale * (harmonic @ weights)) / (1 - scale * (slope @ weights))
+        A = A - step
+        if (abs(step) < 1e-9 * abs(A)).all():
             break
-    return A
+    found[above] = abs(A)
+    return found
 
 
 @dataclass(frozen=True)
@@ -82,27 +97,57 @@ class Prediction:
         return min(self.active, key=lambda mode: abs(mode.frequency - frequency), default=None)
 
 
-def predict(model: Model, finite_size: bool = False) -> Prediction:
+def predict(model: Model, finite_size: bool = False, unit: int | None = None) -> Prediction:
     """β_c, and each mode's frequency and amplitude.
 
-    These are the paper's, to leading order in N. With `finite_size`, onsets and frequencies come
-    from the exact linear response, which matters close to onset and for K near 0 or N/2.
+    These are the papers', to leading order in N. With `finite_size`, onsets and frequencies come
+    from the exact linear response, which matters close to onset and for K near 0 or N/2. A
+    network's amplitudes are those of equal rows; `unit` gives that unit's own modes and amplitudes.
     """
     resonances = model.exact_resonances if finite_size else model.resonances
-    modes = tuple(_sustained(resonance, model.beta) for resonance in resonances)
-    ranked = sorted(modes, key=lambda mode: mode.gain)
-    if isinstance(model.start, int):
-        ranked += modes[model.start - 1 : model.start]
+    beta_c = min((resonance.onset for resonance in resonances), default=model.beta_c)
+    prototype = None if unit is None else model.prototype(unit)
+    if prototype is not None:
+        resonances = [resonance for resonance in resonances if resonance.unit == prototype]
+    modes = _sustained(resonances, model.beta)
+    started = model.resonances[model.start - 1] if isinstance(model.start, int) else None
+    first = None if started is None else started.index
+    ranked = sorted(modes, key=lambda mode: (mode.index == first, mode.gain))
     winners = {mode.unit: mode for mode in ranked if mode.amplitude}
-    beta_c = min((mode.onset for mode in modes), default=math.inf)
-    return Prediction(beta_c, modes, tuple(winners[unit] for unit in sorted(winners)))
+    if prototype is not None and winners:
+        modes = [_of_unit(model, mode, unit or 0, mode is winners[prototype]) for mode in modes]
+        winners = {prototype: modes[winners[prototype].index - modes[0].index]}
+    return Prediction(beta_c, tuple(modes), tuple(winners[key] for key in sorted(winners)))
 
 
-def _sustained(resonance: Resonance, beta: float) -> Mode:
-    gain = beta * resonance.response
-    steady = resonance.frequency in (0, 0.5)
-    A = _steady_amplitude(gain) if steady else amplitude(gain)
-    return Mode(**vars(resonance), gain=gain, amplitude=A)
+def row_amplitudes(model: Model, mode: Mode) -> Floats:
+    """A(j) of every unit that has this mode, and 0 of the others: eq 11, without its factor 1/2.
+
+    A(j) is proportional to R(j), and the constant is the one at which the rows sustain it.
+    """
+    shares = model.shares(mode)
+    sizes, own = abs(shares), shares[shares != 0]
+    if not mode.oscillates or np.ptp(abs(own)) < 1e-9:
+        return mode.amplitude * sizes
+    groups = np.array_split(own[np.argsort(abs(own))], min(len(own), _AMPLITUDE_GROUPS))
+    weights = np.array([group.real.sum() for group in groups]) / own.real.sum()
+    means = np.array([abs(group).mean() for group in groups])
+    return _amplitudes(np.array([mode.gain]), means, weights)[0] * sizes
+
+
+def _of_unit(model: Model, mode: Mode, unit: int, wins: bool) -> Mode:
+    if wins:
+        return replace(mode, amplitude=float(row_amplitudes(model, mode)[unit]))
+    return replace(mode, amplitude=mode.amplitude * abs(model.shares(mode)[unit]))
+
+
+def _sustained(resonances: list[Resonance], beta: float) -> list[Mode]:
+    gains = beta * np.array([resonance.response for resonance in resonances])
+    modes = []
+    for resonance, gain, A in zip(resonances, gains.tolist(), _amplitudes(gains), strict=True):
+        A = _steady_amplitude(gain) if resonance.frequency in (0, 0.5) else float(A)
+        modes.append(Mode(**vars(resonance), gain=gain, amplitude=A))
+    return modes
 
 
 def _steady_amplitude(gain: float) -> float:
@@ -122,11 +167,15 @@ def memory(model: Model) -> float:
 
 def relaxation_rate(model: Model) -> float:
     """How fast the slowest disturbance of the orbit shrinks, per `memory`."""
-    modes = predict(model, finite_size=True).modes
+    by_unit: dict[int, list[float]] = {}
+    for resonance in model.exact_resonances:
+        by_unit.setdefault(resonance.unit, []).append(model.beta * resonance.response)
     rate = 0.5
-    for unit in {mode.unit for mode in modes}:
-        gains = sorted(mode.gain for mode in modes if mode.unit == unit)
+    for gains in map(sorted, by_unit.values()):
         contested = len(gains) > 1 and gains[-2] > 1  # rivals part at a third of the rate
         rate = min(rate, abs(gains[-1] - 1) / (3 if contested else 1))
+    if not isinstance(model, SequenceGenerator) and len(model.resonances) != 1:
+        slowest, fastest = _DISORDERED_RATES
+        rate = min(max(rate, slowest), fastest, max(abs(model.gain - 1), slowest / 10))
     # At onset itself only noise, through the cubic term, sets a rate.
     return max(rate, min(0.5, model.sigma / math.sqrt(model.N)), 1e-9)

@@ -1,0 +1,33 @@
+"""Measures of many series at once, each a column."""
+
+import numpy as np
+
+from ..arrays import Floats
+
+LINE_BINS = 3  # either side of a peak: a Hann window's main lobe, and a little more
+
+
+def powers(columns: Floats, size: int | None = None) -> Floats:
+    """Each column's power under a Hann window, zero-padded to `size`, in arbitrary units."""
+    window = np.hanning(len(columns) + 1)[:-1, None]
+    transform = np.fft.rfft(columns * window, size, axis=0)
+    return transform.real**2 + transform.imag**2
+
+
+def concentration(columns: Floats) -> float:
+    """The mean share of a column's power in its strongest line: 1 for a sinusoid, NaN for zeros."""
+    power = powers(columns)
+    power = power[:, power.sum(axis=0) > 0]
+    if not power.size:
+        return np.nan
+    near = abs(np.arange(len(power))[:, None] - power.argmax(axis=0)) <= LINE_BINS
+    return float(np.mean(power.sum(axis=0, where=near) / power.sum(axis=0)))
+
+
+def autocorrelation(columns: Floats, lags: int) -> Floats:
+    """The mean over columns of ⟨x^t x^(t+τ)⟩, for τ from 0 to `lags`. No mean is taken off."""
+    length = len(columns)
+    size = 1 << (length + lags - 1).bit_length()
+    transform = np.fft.rfft(np.ascontiguousarray(columns.T), size)
+    power = (transform.real**2 + transform.imag**2).mean(axis=0)
+    return np.fft.irfft(power, size)[: lags + 1] / (length - np.arange(lags + 1))

@@ -1,0 +1,152 @@
+"""Small disturbances carried along a trajectory by the tangent map (Benettin and others, 1980).
+
+Time passes in laps of N + 1 updates: a sweep of a ring, or that many steps of a line. After each
+lap the disturbances are made orthonormal again, and the logarithm of each one's growth is kept.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Complexes, Floats
+from ..jit import inlined, kernel
+from ..models.model import Model
+from ..models.wiring import DenseLine, DenseRing, ModeLine, ModeRing, waves
+from .elementary import tanh
+from .line import dot
+from .ring import Modes, sweep_dense, sweep_modes
+from .trajectory import CHUNK_VALUES, Trajectory
+
+# tanh rounds to 1 from about 19 on, where its true slope is below this.
+FLATTEST = 1e-16
+
+
+def lap_samples(model: Model) -> int:
+    return 1 if model.is_ring else model.N + 1
+
+
+def follow(trajectory: Trajectory, vectors: Floats, laps: int) -> Iterator[tuple[Floats, Floats]]:
+    """Advance both, yielding pieces of ln growth (laps, vectors) and of output (laps, N + 1)."""
+    model = trajectory.model
+    carry, size = _bind_kernel(model), max(1, CHUNK_VALUES // (model.N + 1))
+    for begin in range(0, laps, size):
+        count, before = min(size, laps - begin), trajectory.state
+        series, output = trajectory.record(count * lap_samples(model))
+        output, growth = output.reshape(count, -1), np.empty((count, len(vectors)))
+        # A hidden layer's slopes cannot be read from its summed output.
+        from_series = isinstance(model.wiring, ModeLine)
+        carry(np.concatenate([before, series]) if from_series else _slope(output), vectors, growth)
+        yield growth, output
+
+
+def _bind_kernel(model: Model) -> Callable[[Floats, Floats, Floats], None]:
+    beta, parallel = model.beta, model.rule == "parallel"
+    match model.wiring:
+        case DenseLine(J):
+            return partial(_along_dense_line, beta * J[::-1])
+        case DenseRing(J):
+            return partial(_round_dense_ring, J, beta, parallel)
+        case ModeLine(N, K, coefficient, readout=readout):
+            return partial(_along_mode_line, waves(K, N, 1), beta * coefficient, readout)
+        case ModeRing() as modes:
+            return partial(_round_mode_ring, Modes.of(modes, beta), parallel)
+    raise TypeError(f"no kernel advances {type(model.wiring).__name__}")
+
+
+@inlined
+def _slope(output: Floats) -> Floats:
+    return np.maximum(1 - output * output, FLATTEST)
+
+
+@kernel
+def orthonormalise(vectors: Floats, growth: Floats) -> None:
+    """Modified Gram–Schmidt. A disturbance that has vanished has grown by −∞."""
+    for k, vector in enumerate(vectors):
+        for earlier in vectors[:k]:
+            overlap = dot(earlier, vector)
+            for i in range(len(vector)):
+                vector[i] -= overlap * earlier[i]
+        length = math.sqrt(dot(vector, vector))
+        growth[k] = np.log(length)
+        vector *= 1 / length if length else 0.0
+
+
+@kernel
+def _round_mode_ring(
+    modes: Modes, parallel: bool, slopes: Floats, vectors: Floats, growth: Floats
+) -> None:
+    for lap in range(len(growth)):
+        for vector in vectors:
+            sweep_modes(modes, parallel, vector.copy(), np.zeros_like(vector), vector, slopes[lap])
+        orthonormalise(vectors, growth[lap])
+
+
+@kernel
+def _round_dense_ring(
+    J: Floats, beta: float, parallel: bool, slopes: Floats, vectors: Floats, growth: Floats
+) -> None:
+    for lap in range(len(growth)):
+        for vector in vectors:
+            sweep_dense(J, beta, parallel, vector, np.zeros_like(vector), vector, slopes[lap])
+        orthonormalise(vectors, growth[lap])
+
+
+@kernel
+def _along_dense_line(drive: Floats, slopes: Floats, vectors: Floats, growth: Floats) -> None:
+    N = len(drive)
+    values = np.empty(2 * N + 1)
+    for lap in range(len(growth)):
+        for vector in vectors:
+            values[:N] = vector
+            for t in range(N + 1):
+                values[t + N] = slopes[lap, t] * dot(drive, values[t : t + N])
+            vector[:] = values[N + 1 :]
+        orthonormalise(vectors, growth[lap])
+
+
+@kernel
+def _along_mode_line(
+    turn: Complexes,
+    drive: Complexes,
+    readout: Floats,
+    series: Floats,
+    vectors: Floats,
+    growth: Floats,
+) -> None:
+    N = vectors.shape[1]
+    slopes, values = np.empty((N + 1, len(readout))), np.empty(2 * N + 1)
+    for lap in range(len(growth)):
+        _lap_of_modes(turn, drive, readout, series[lap * (N + 1) :], slopes, False)
+        for vector in vectors:
+            values[:N] = vector
+            _lap_of_modes(turn, drive, readout, values, slopes, True)
+            vector[:] = values[N + 1 :]
+        orthonormalise(vectors, growth[lap])
+
+
+@kernel
+def _lap_of_modes(
+    turn: Complexes, drive: Complexes, readout: Floats, values: Floats, slopes: Floats, extend: bool
+) -> None:
+    """Find the hidden units' slopes along known values; or, with them, extend a disturbance."""
+    N, modes_per_unit = len(slopes) - 1, len(turn) // len(readout)
+    sums = np.zeros_like(turn)
+    for t in range(N):
+        for m in range(len(turn)):
+            sums[m] = turn[m] * (sums[m] + values[t])
+    for t in range(N + 1):
+        response = 0.0
+        for h in range(len(readout)):
+            field = 0.0
+            for m in range(h * modes_per_unit, (h + 1) * modes_per_unit):
+                field += (drive[m] * sums[m]).real
+            if extend:
+                response += slopes[t, h] * field
+            else:
+                slopes[t, h] = readout[h] * _slope(tanh(field))
+        if extend:
+            values[t + N] = response
+        for m in range(len(turn)):
+            sums[m] = turn[m] * (sums[m] + (values[t + N] - values[t]))
