@@ -174,7 +174,10 @@ class Choice(Control):
 
     def parts(self) -> list[Any]:
         name = html.Span(rich(self.parameter.label), id=f"{self.key}-label")
-        return [name, html.Div(id=self.key, role="group", **attributes(aria_labelledby=name.id))]
+        return [
+            name,
+            html.Div(id=self.key, role="group", **attributes(aria_labelledby=f"{self.key}-label")),
+        ]
 
     def show(self, scene: Scene) -> Patch:
         words = {word: word.replace("-", " ") for word in self.parameter.words}

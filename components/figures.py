@@ -76,7 +76,7 @@ def dimension_charts(found: Dimension, noise_scale: float = 0.0) -> list[Chart]:
     with np.errstate(divide="ignore"):
         ln_C = np.where(sums.pairs > 0, np.log(sums.fraction), np.nan)
     local = slopes(found)
-    first = np.argmax(np.isfinite(local).any(axis=0))
+    first = int(np.argmax(np.isfinite(local).any(axis=0)))
     x = Axis("ln r", (ln_r[max(first - 2, 0)], ln_r[-1]))
     guides: list[Trace] = []
     if found.region:

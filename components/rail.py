@@ -103,7 +103,7 @@ class Modes(Choice):
         at = _selected(scene, K)
         listed = dict.fromkeys([*range(min(len(K), MOST_LISTED_MODES)), at])
         return {
-            "mode": {"value": str(at + 1), "choices": [(str(m + 1), f"K {K[m]}") for m in listed]},
+            "mode": {"value": str(at + 1), "choices": [(str(m + 1), str(K[m])) for m in listed]},
             "mode-add": {"disabled": len(K) >= MOST_LISTED_MODES},
             "mode-remove": {"disabled": len(K) == 1},
         }
@@ -179,7 +179,7 @@ _SPECIAL: dict[str, Control] = {
     "start": Menu(Field("start"), _starts),
 }
 DETAILS: list[Control] = [
-    Modes(Option(replace(MODE, label="Modes"), lambda scene: bool(_wave_numbers(scene.model)))),
+    Modes(Option(replace(MODE, label="Modes, by K"), lambda scene: bool(_wave_numbers(scene.model)))),
     *(
         _SPECIAL.get(key) or _plain_control(parameter)
         for key, parameter in PARAMETERS.items()

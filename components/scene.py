@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 SIGNAL = Parameter("signal", "Series shown", "The stored values, or the output before noise.",
                    "stored", words=("stored", "before-noise"))
 MODE = Parameter("mode", "Selected mode", "The mode that φ, K and R edit.", 1, int, 1, 1024)
-UNIT = Parameter("unit", "Unit shown", "The unit of a ring whose series is shown.", 1, int, 1, 10_001)
+UNIT = Parameter("unit", "Unit shown", "Whose series is shown, in a ring.", 1, int, 1, 10_001)
 # fmt: on
 
 

@@ -3,7 +3,6 @@
 import argparse
 import errno
 import logging
-import os
 import socket
 import sys
 import threading
@@ -63,7 +62,7 @@ def listen(host: str, port: int | None) -> socket.socket:
             return socket.create_server((host, candidate), family=family, backlog=1024)
         except OSError as error:
             if error.errno != errno.EADDRINUSE:
-                cause = os.strerror(error.errno) if (error.errno or 0) > 0 else "unknown host"
+                cause = (error.strerror or "").partition(" (")[0]
                 raise OSError(f"cannot listen on {host}, port {candidate}: {cause}") from error
     if port is None:
         raise OSError(f"ports {ports[0]} to {ports[-1]} are all taken; choose one with --port")

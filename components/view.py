@@ -87,7 +87,7 @@ def panel_frame(
             html.Div(list(tools), className="tools"),
             html.Div(className="view"),
         ],
-        **{"id": f"panel-{name}", "className": "panel"} | properties,
+        **attributes(id=f"panel-{name}", className="panel") | properties,
         **attributes(
             data_panel=name,
             data_source=address,

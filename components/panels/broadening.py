@@ -21,7 +21,7 @@ def draw(scene: Scene) -> View:
     model = scene.model
     band, condition = series.band(scene.look), series.condition(scene.look)
     found, extent = band.broadening, span(scene, condition)
-    clean: Trace = Curve(*found.clean, "clean orbit", Colour.THIRD, width=1)
+    clean: Trace = Curve(found.clean[0], found.clean[1], "clean orbit", Colour.THIRD, width=1)
     if found.shape != "loop":
         clean = dots(found.clean[:, : band.stored.shape[1]], "clean orbit", Colour.THIRD)
     noisy = [dots(band.stored, STORED), dots(band.output, OUTPUT, Colour.SECOND)]

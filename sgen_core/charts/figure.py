@@ -35,7 +35,7 @@ def to_figure(chart: Chart, sketch: bool = False) -> Json:
         layout["scene"] = axes | {"aspectmode": "cube"}
     else:
         layout |= {"xaxis": _axis(chart.x, x), "yaxis": _axis(chart.y, y)}
-    data = [
+    data: list[Json] = [
         _trace(trace, x, y) | {"name": markup(trace.name), "showlegend": bool(trace.name)}
         for trace in chart.traces
     ]

@@ -47,8 +47,8 @@ class BoundedCache(BaseCache):
     def get(self, key: str) -> Any:
         with self._lock:
             entry = self.memory.get(key)
-        if entry is None and (entry := self._with_redis(key, lambda redis: redis.get(key))):
-            self._keep(key, entry)
+        if entry is None and (shared := self._with_redis(key, lambda redis: redis.get(key))):
+            self._keep(key, entry := shared)
         return entry and pickle.loads(entry.pickled)
 
     def set(self, key: str, value: Any, timeout: Any = None) -> bool:

@@ -25,7 +25,7 @@ class OverBudgetError(ValueError):
 
 
 def affordable(model: Model, budget: float, fewest: int, most: int) -> int:
-    """The number of samples that a budget buys, within limits; refused if the fewest are too dear."""
+    """The samples that a budget buys, within limits; refused if the fewest are too dear."""
     cost = model.wiring.cost
     if fewest * cost > LARGEST_REQUEST:
         raise OverBudgetError(

@@ -12,7 +12,8 @@ from .budget import Progress, advance
 
 __all__ = ["SMALLEST_RIVALRY", "WaitingTimes"]
 
-TRIALS = 400
+TRIALS = (3 * WIDTH, 400)  # the fewest and the most
+TOTAL_STEPS = 3e8  # between those, as many as this pays for
 MAX_STEPS = 8_000_000  # a trial; WIDTH such trials fill one request
 PAPER_DEPTHS = (1.5, 5.5)  # where eq 42 fits
 
@@ -46,5 +47,6 @@ def plan(model: Model, tau: float) -> Plan:
 
 
 def escapes(plan: Plan) -> Progress[WaitingTimes]:
+    trials = int(min(max(TOTAL_STEPS / plan.expected_steps, TRIALS[0]), TRIALS[1]))
     batch = 100 if plan.is_quick else WIDTH
-    return advance(escape_study(plan.rivals, TRIALS, MAX_STEPS, batch))
+    return advance(escape_study(plan.rivals, trials, MAX_STEPS, batch))

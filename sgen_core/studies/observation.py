@@ -130,7 +130,9 @@ def dimension(model: Model, run: Run, before_noise: bool) -> Dimension:
     x = run.output if before_noise else run.series
     if abs(x).max() < AT_REST:
         return Dimension(None, None, "The series has decayed to zero, a single point.")
-    return correlation_dimension(x, noise_scale=noise_scale(model, before_noise), seed=model.seed)
+    return correlation_dimension(
+        x, (2, 3, 4), noise_scale=noise_scale(model, before_noise), seed=model.seed
+    )
 
 
 def weights_by_distance(model: Model, unit: int) -> Floats:
