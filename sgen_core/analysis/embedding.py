@@ -1,10 +1,18 @@
 """Delay vectors, and the time scales that a series suggests for them."""
 
+import math
+from dataclasses import dataclass
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Integers
 from ..models.parameters import ParameterError
+from ..models.streams import Stream, generator
+
+SAMPLES_SEEN = 1 << 15
+THEILER_DECAYS = 10
+RECURRENCE = 0.95
 
 
 def as_series(x: ArrayLike, key: str = "x") -> Floats:
@@ -27,7 +35,7 @@ def delay_vectors(x: Floats, dims: int, delay: int, times: Integers) -> Floats:
 
 def autocorrelation(x: Floats) -> Floats:
     """At lags 0, 1, ..., with the mean removed and the value at lag 0 equal to 1."""
-    size = 1 << (2 * len(x)).bit_length()
+    size = 1 << (2 * len(x) - 1).bit_length()
     covariance = np.fft.irfft(abs(np.fft.rfft(x - x.mean(), size)) ** 2)[: len(x)]
     return covariance / covariance[0]
 
@@ -36,3 +44,57 @@ def first_lag_below(correlation: Floats, level: float) -> int:
     """The first lag at which an autocorrelation is at most `level`, or its length."""
     below = np.flatnonzero(correlation <= level)
     return int(below[0]) if len(below) else len(correlation)
+
+
+@dataclass(frozen=True)
+class TimeScales:
+    """What the autocorrelation says about how to embed a series."""
+
+    lags: Integers
+    correlation: Floats
+    decay: int  # the first lag at which the autocorrelation is down to 1/e
+    recurs: bool  # whether it comes back to 1 long afterwards, as on a loop or a torus
+    delay: int
+    short_delay: int  # a second choice, for a map that lingers: the first lag down to 0.9
+
+    @property
+    def theiler(self) -> int:
+        return THEILER_DECAYS * self.decay
+
+
+def time_scales(x: Floats) -> TimeScales:
+    """A slowly varying series is looked at through a stride, so the cost stays bounded."""
+    stride = 1
+    while True:
+        seen = x[: stride * SAMPLES_SEEN : stride]
+        correlation = autocorrelation(seen) if np.ptp(seen) else np.ones(len(seen))
+        decay = first_lag_below(correlation, 1 / math.e)
+        if decay * 500 < len(seen) or stride * SAMPLES_SEEN >= len(x):
+            break
+        stride *= 4
+    correlation = correlation[: len(seen) // 4]
+    unbiased = correlation / (1 - np.arange(len(correlation)) / len(seen))
+    recurs = bool(unbiased[50 * decay :].max(initial=0) > RECURRENCE)
+    delay = _unfolding_delay(unbiased, decay) if recurs else math.ceil(decay / 2)
+    short = first_lag_below(correlation, 0.9)
+    lags = stride * np.arange(len(correlation))
+    return TimeScales(lags, correlation, stride * decay, recurs, stride * delay, stride * short)
+
+
+def _unfolding_delay(correlation: Floats, decay: int) -> int:
+    """The shortest delay at which four coordinates span nearly the largest volume that they can.
+
+    Two frequencies that look alike at one delay flatten a torus; another delay tells them apart.
+    """
+    delays = np.arange(1, min(25 * decay, len(correlation) // 4))
+    distance = abs(np.arange(4) - np.arange(4)[:, None])
+    covariance = correlation[delays[:, None, None] * distance] + 0.02 * np.eye(4)
+    volume = abs(np.linalg.det(covariance))
+    return int(delays[np.argmax(volume >= 0.6 * volume.max())])
+
+
+def sampled_times(available: int, wanted: int, seed: int) -> Integers | None:
+    """Random times, which cover an attractor more evenly than consecutive ones; None for all."""
+    if available <= wanted:
+        return None
+    return generator(seed, Stream.SAMPLING).choice(available, wanted, replace=False)

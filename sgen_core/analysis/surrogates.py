@@ -1,0 +1,110 @@
+"""Surrogates: noise with a series' own values and spectrum, and no other structure.
+
+They are made by Schreiber and Schmitz's iterated amplitude-adjusted Fourier transform.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..models.streams import Stream, generator
+from .embedding import sampled_times
+from .pairs import CorrelationSum, correlation_sum
+
+SURROGATES = 19  # a series that is such noise comes first among them one time in twenty
+ITERATIONS = 12
+LONGEST_EXCERPT = 1 << 14
+VECTORS = 2500
+CLOSE = 0.002  # pairs are close within the radius that holds this share of the series' own
+RADII = 2 ** np.arange(-11, 1.1, 0.5)  # in units of the range
+
+
+def surrogate(x: Floats, rng: np.random.Generator) -> Floats:
+    """A reordering of `x` with nearly its amplitude spectrum."""
+    values, amplitudes, y = np.sort(x), abs(np.fft.rfft(x)), rng.permutation(x)
+    for _ in range(ITERATIONS):
+        transform = np.fft.rfft(y)
+        transform *= amplitudes / abs(transform).clip(1e-300)
+        y[np.argsort(np.fft.irfft(transform, len(x)))] = values
+    return y
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A piece of a series on which many quick, comparable counts can be made."""
+
+    x: Floats  # from 0 to 1
+    embedding: int
+    delay: int
+    theiler: int
+    seed: int
+
+    @classmethod
+    def of(cls, x: Floats, embedding: int, delay: int, theiler: int, seed: int) -> Self:
+        """Thinned if oversampled, and cut where the ends match, as a Fourier series assumes."""
+        stride = max(1, min(delay // 4, len(x) // 2000))
+        x = x[::stride]
+        size = min(LONGEST_EXCERPT, int(0.95 * len(x)))
+        size -= size % (1 << max(0, size.bit_length() - 5))  # such lengths transform quickly
+        jumps = (x[size : 2 * size] - x[: min(size, len(x) - size)]) ** 2
+        begin = int(np.argmin(jumps[:-1] + jumps[1:]))
+        x = x[begin : begin + size]
+        unit = (x - x.min()) / (np.ptp(x) or 1)
+        return cls(unit, embedding, round(delay / stride), math.ceil(theiler / stride), seed)
+
+    def count(self, x: Floats) -> CorrelationSum:
+        times = sampled_times(len(x) - (self.embedding - 1) * self.delay, VECTORS, self.seed)
+        return correlation_sum(x, RADII, (self.embedding,), self.delay, self.theiler, times=times)
+
+    def count_surrogate(self, number: int) -> CorrelationSum:
+        return self.count(surrogate(self.x, generator(self.seed, Stream.SAMPLING, number)))
+
+
+@dataclass(frozen=True)
+class SurrogateTest:
+    """Determinism packs delay vectors together, so the statistic is the number of close pairs."""
+
+    series: CorrelationSum
+    surrogates: tuple[CorrelationSum, ...]
+    recurs: bool  # whether the series is a loop or a torus, by its autocorrelation
+
+    @property
+    def close_pairs(self) -> Integers:
+        """The series' count, then each surrogate's."""
+        at = np.argmax(self.series.fraction[0] >= CLOSE)
+        return np.array([sums.pairs[0, at] for sums in (self.series, *self.surrogates)])
+
+    @property
+    def excess(self) -> float:
+        """The series' close pairs, as a multiple of the surrogates' mean."""
+        return float(self.close_pairs[0] / max(1, self.close_pairs[1:].mean()))
+
+    @property
+    def p_value(self) -> float:
+        return float(np.mean(self.close_pairs >= self.close_pairs[0]))
+
+    @property
+    def differs(self) -> bool:
+        """Surrogates match a spectrum only nearly, so a slight lead over all does not count."""
+        return self.p_value <= 1 / (SURROGATES + 1) and self.excess > 1.25
+
+    @property
+    def verdict(self) -> str:
+        if self.recurs:
+            return (
+                "The series keeps coming back to itself, as on a loop or a torus. Its surrogates "
+                "do too, so this test neither gives nor takes away a dimension."
+            )
+        if self.differs:
+            return (
+                f"The series has {self.excess:.1f} times the close pairs of its surrogates, and "
+                f"more than all {len(self.surrogates)} (p = {self.p_value:.2f}). It is unlike "
+                "linear noise, though that alone does not make it deterministic."
+            )
+        return (
+            f"The series has {self.excess:.2f} times the close pairs of its surrogates "
+            f"(p = {self.p_value:.2f}): no clear sign that it is more than linear noise."
+        )
