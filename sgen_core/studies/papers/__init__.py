@@ -5,7 +5,7 @@ top level of one of its modules is found, so a new figure is one new file.
 """
 
 from .catalogue import Collection, collections, figures, find, reproduce
-from .figure import Figure, Outcome, Plan, by_cell
+from .figure import Figure, Outcome, Plan, by_cell, own_seed
 from .verdict import RULE, Claim, Measurement, Verdict
 
 __all__ = [
@@ -21,5 +21,6 @@ __all__ = [
     "collections",
     "figures",
     "find",
+    "own_seed",
     "reproduce",
 ]

@@ -60,3 +60,8 @@ def by_cell(cells: Iterable[Cell], results: Sequence[Any]) -> dict[Cell, list[An
     for cell, result in zip(cells, results, strict=False):
         gathered.setdefault(cell, []).append(result)
     return gathered
+
+
+def own_seed(seed: int, index: int) -> int:
+    """For one of a figure's points. Points that shared their noise would share their errors."""
+    return (1000 * seed + index) % 2**32
