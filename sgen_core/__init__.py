@@ -6,6 +6,14 @@ from .analysis.spectrum import power_spectrum
 from .models.committee import Committee, TwoLayer
 from .models.links import from_link, to_link
 from .models.model import Model, weights
+from .models.network import (
+    CommonPhaseNetwork,
+    Network,
+    RowAmplitudeNetwork,
+    RowModeNetwork,
+    RowPhaseNetwork,
+    ToeplitzNetwork,
+)
 from .models.parameters import ParameterError
 from .models.perceptron import CustomPerceptron, Perceptron, RandomPerceptron
 from .studies.escape import escape_times
@@ -15,13 +23,19 @@ from .theory.orbit import predict
 
 __all__ = [
     "Committee",
+    "CommonPhaseNetwork",
     "CustomPerceptron",
     "Model",
+    "Network",
     "NotSettledWarning",
     "ParameterError",
     "Perceptron",
     "RandomPerceptron",
+    "RowAmplitudeNetwork",
+    "RowModeNetwork",
+    "RowPhaseNetwork",
     "Run",
+    "ToeplitzNetwork",
     "TwoLayer",
     "correlation_dimension",
     "correlation_sum",
