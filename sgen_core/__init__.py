@@ -4,6 +4,7 @@ from .analysis.dimension import correlation_dimension
 from .analysis.pairs import correlation_sum
 from .analysis.spectrum import power_spectrum
 from .models.committee import Committee, TwoLayer
+from .models.dense_network import CustomNetwork, RandomNetwork
 from .models.links import from_link, to_link
 from .models.model import Model, weights
 from .models.network import (
@@ -24,12 +25,14 @@ from .theory.orbit import predict
 __all__ = [
     "Committee",
     "CommonPhaseNetwork",
+    "CustomNetwork",
     "CustomPerceptron",
     "Model",
     "Network",
     "NotSettledWarning",
     "ParameterError",
     "Perceptron",
+    "RandomNetwork",
     "RandomPerceptron",
     "RowAmplitudeNetwork",
     "RowModeNetwork",
