@@ -18,6 +18,7 @@ from .models.network import (
 from .models.parameters import ParameterError
 from .models.perceptron import CustomPerceptron, Perceptron, RandomPerceptron
 from .studies.escape import escape_times
+from .studies.lyapunov import lyapunov
 from .studies.papers import reproduce
 from .studies.simulation import NotSettledWarning, Run, simulate
 from .theory.orbit import predict
@@ -44,6 +45,7 @@ __all__ = [
     "correlation_sum",
     "escape_times",
     "from_link",
+    "lyapunov",
     "power_spectrum",
     "predict",
     "reproduce",
