@@ -1,7 +1,7 @@
 """The requests that panels make. They bypass Dash's callbacks, which cannot be cancelled."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, wraps
 from typing import Any, TypeVar
 
 import orjson
@@ -37,14 +37,18 @@ def in_turn(work: Callable[[], Argument]) -> Argument:
     return queue.run(work, request.environ.get("waitress.client_disconnected", lambda: False))
 
 
-@routes.before_app_request
-def wait_for_kernels() -> Response | None:
-    """Whatever asks gets a normal reply, and asks again."""
-    waiting = request.blueprint and request.method == "GET" and not is_ready(wait=1.5)
-    return json_response({"waiting": COMPILING}) if waiting else None
+def once_ready(route: Callable[..., Response]) -> Callable[..., Response]:
+    """Until the kernels are compiled the reply says so, and the page asks again."""
+
+    @wraps(route)
+    def guarded(**arguments: Any) -> Response:
+        return route(**arguments) if is_ready(wait=1.5) else json_response({"waiting": COMPILING})
+
+    return guarded
 
 
 @routes.get("/view/<name>")
+@once_ready
 def view(name: str) -> Response:
     if name not in SOURCES:
         abort(404)

@@ -133,7 +133,7 @@ def _mended_model(pairs: dict[str, str], errors: list[ParameterError]) -> Model:
 
 
 def _nearest_allowed(parameter: Parameter, text: str) -> str:
-    unlimited = replace(parameter, low=-1e300, high=1e300, many=True, words=())
+    unlimited = replace(parameter, low=-1e300, high=1e300, many=True, number=float, words=())
     try:
         values = unlimited.parse(text)
         values = [min(max(value, parameter.low), parameter.high) for value in values]

@@ -36,6 +36,9 @@ class View:
     progress: float = 1.0  # below 1, the browser asks again
     arrangement: Literal["lead", "row"] = "lead"  # the first chart above the rest, or all abreast
     columns: tuple[str, str] = ("Measured", "Predicted")
+    caption: str = ""  # the parameters, for an exported picture
+    script: str = ""  # Python for the same numbers, where asking the source again would not do
+    film: Mapping[str, Any] | None = None  # what playback animates
 
     def to_json(self, sketch: bool = False) -> dict[str, Any]:
         """The browser shows text as HTML, so all of it passes through `markup`."""
@@ -46,6 +49,8 @@ class View:
             "offer": self.offer and {"label": markup(self.offer.label), "link": self.offer.link},
             "progress": self.progress,
             "arrangement": self.arrangement,
+            "caption": self.caption,
+            "film": self.film,
         }
 
 
@@ -72,6 +77,31 @@ def attributes(**values: Any) -> dict[str, Any]:
     return {key.replace("_", "-"): value for key, value in values.items()}
 
 
+EXPORTS = {
+    "svg": "Picture (SVG)",
+    "png": "Picture (PNG)",
+    "csv": "Data (CSV)",
+    "py": "Python script",
+}
+
+
+def _corner(title: str) -> Component:
+    formats = [
+        html.Button(label, **attributes(data_export=kind)) for kind, label in EXPORTS.items()
+    ]
+    menu = html.Summary(
+        className="icon save", title="Export", **attributes(aria_label=f"Export: {title}")
+    )
+    enlarge = attributes(aria_label=f"Full screen: {title}", aria_pressed="false", data_enlarge="")
+    return html.Div(
+        [
+            html.Details([menu, html.Div(formats)]),
+            html.Button(className="icon grow", title="Full screen", **enlarge),
+        ],
+        className="corner",
+    )
+
+
 def panel_frame(
     name: str,
     title: str,
@@ -84,6 +114,7 @@ def panel_frame(
     return html.Section(
         [
             html.Header([html.H2(rich(title), id=f"title-{name}"), html.P(rich(hint))]),
+            _corner(title),
             html.Div(list(tools), className="tools"),
             html.Div(className="view"),
         ],

@@ -40,12 +40,13 @@ def running(command, **options):
 
 
 @contextmanager
-def serving(*arguments, port=0, **environment):
+def serving(*arguments, port=0, wait=True, **environment):
     """Yields the process, with its `address`."""
     command = [sys.executable, ROOT / "app.py", "--no-browser", "--port", str(port), *arguments]
     with running(command, stdout=subprocess.PIPE, env=os.environ | environment) as process:
         process.address = re.search(r"http://\S+", process.stdout.readline()).group()
-        wait_until_healthy(process.address + "healthz")
+        if wait:
+            wait_until_healthy(process.address + "healthz")
         yield process
 
 

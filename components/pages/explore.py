@@ -8,7 +8,7 @@ from dash import html
 from dash.development.base_component import Component
 from flask import Blueprint, request
 
-from ..api import explained, json_response
+from ..api import explained, json_response, once_ready
 from ..explorer import CHOOSER, PANELS, apply_edit, open_link, patch, shown_panels
 from ..rail import DETAILS, SLIDERS, VIEWING, group
 from ..scene import Panel
@@ -42,6 +42,7 @@ def _frame(panel: Panel) -> Component:
 
 
 @routes.get("/frame")
+@once_ready
 def frame() -> Any:
     """One frame of a drag: a link and an edit in; the new link, controls and live panels out."""
     scene, alerts = open_link(request.args.get("link", ""))

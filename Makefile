@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+
+.PHONY: run test check bench pins
+
+run: .venv/requirements.txt
+	$(BIN)/python app.py
+
+test: .venv/requirements-dev.txt
+	$(BIN)/pytest
+
+check: .venv/requirements-dev.txt
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/requirements-dev.txt
+	$(BIN)/python -m benchmarks
+
+# After a change to the dependencies in pyproject.toml.
+pins: .venv/requirements-dev.txt
+	$(PIN) pyproject.toml --all-extras -o requirements-dev.txt
+	$(PIN) pyproject.toml -c requirements-dev.txt -o requirements.txt
+
+# A copy of a list inside the environment records that it is installed.
+.venv/%.txt: %.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet -r $< -e .
+	cp $< $@
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
