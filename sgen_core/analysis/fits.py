@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import final
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -44,6 +45,7 @@ def ratio_of(top: Estimate, bottom: Estimate) -> Estimate:
     return Estimate(ratio, math.hypot(top.error, ratio * bottom.error) / abs(bottom.value))
 
 
+@final
 @dataclass(frozen=True)
 class Line:
     slope: Estimate

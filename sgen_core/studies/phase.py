@@ -1,4 +1,4 @@
-"""Phase diffusion: an ensemble of noisy runs from a settled state, against the run without noise."""
+"""Phase diffusion: an ensemble of noisy runs from the orbit, against the run without noise."""
 
 import math
 from dataclasses import dataclass
@@ -81,15 +81,19 @@ class Diffusion:
 
 
 def phase_study(model: Model, trials: int, readings: int | None = None) -> Study[Diffusion]:
-    """The phase is read every 2N steps, 25 times; or after each of a ring's 100 sweeps."""
+    """The phase is read every 2N steps, or after each sweep of a ring."""
     trials = whole_number("trials", trials, 2, 10**6)
-    readings = whole_number("readings", readings or (100 if model.is_ring else 25), 8, 10**5)
+    readings = whole_number("readings", readings or default_readings(model), 8, 10**5)
     if not model.sigma:
         raise ParameterError("sigma", "must be above 0, since only noise makes the phase wander")
     modes = _oscillations(model)
     size = int(np.clip(TASK_BUDGET / trial_cost(model, readings) // 32 * 32, 32, 1024))
     tasks = [partial(phase_shifts, model, part, readings) for part in batches(trials, size)]
     return Study(tasks, partial(_collect, model, modes))
+
+
+def default_readings(model: Model) -> int:
+    return 100 if model.is_ring else 25
 
 
 def trial_cost(model: Model, readings: int) -> float:

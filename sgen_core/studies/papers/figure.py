@@ -47,6 +47,7 @@ class Figure:
     method: str
     remarks: Sequence[str] = ()  # where the paper is wrong, loose or silent, and what was chosen
     link: str  # a typical state, to open in Explore
+    looking: str = ""  # Explore's own options for all of its links, as in "panels=portrait"
     build: Callable[[int, bool], Plan]  # from the seed, and whether to make the full effort
 
     def plan(self, seed: int = 1, full: bool = False) -> Plan:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Self
 
 from ...analysis.estimate import Estimate
-from ...charts.scale import format_number
+from ...notation import format_number
 
 STANDARD_ERRORS = 3
 RESOLUTION = 0.25

@@ -9,7 +9,7 @@ import numpy as np
 from ....analysis.estimate import Estimate
 from ....analysis.fits import exp_of, fit_line, log_of, mean_of, scaled
 from ....arrays import Floats, Integers
-from ....charts import Axis, Chart, Colour, Curve, Mark, Points, Trace
+from ....charts import Axis, Chart, Colour, Curve, Points, Trace
 from ....dynamics.amplitude_map import map_passages
 from ....dynamics.noise import trial_keys
 from ....models.links import to_link
@@ -20,6 +20,7 @@ from ...study import batches
 from ..drawing import measured, theory
 from ..figure import Figure, Outcome, Plan, by_cell, own_seed
 from ..verdict import Claim, Measurement
+from .states import ESCAPING
 
 TAU = 0.01
 TAUS, RATIOS = (0.04, 0.02, 0.01), (2, 3, 4, 6, 8, 10)
@@ -115,7 +116,7 @@ def _law_outcome(seed: int, times: dict[tuple[float, int], Integers]) -> Outcome
     for title, y in (("mean of ln τT", of_logs), ("ln of the mean of τT", of_means)):
         # For an exponential distribution, the mean logarithm is lower by Euler's constant.
         line = np.log(escape_time(1, ends)) - (np.euler_gamma if y is of_logs else 0)
-        traces: list[Curve | Points | Mark] = [theory(ends, line, "eq 41")]
+        traces: list[Trace] = [theory(ends, line, "eq 41")]
         for index, tau in enumerate(TAUS):
             cells = [cell for cell in y if cell[0] == tau]
             models = [network(*cell, seed) for cell in cells]
@@ -146,6 +147,7 @@ FIG_14 = Figure(
     ),
     remarks=("The text gives the same well twice. The second is at x = 0, y = 0.2.",),
     link=to_link(network(TAU, 6)),
+    looking=ESCAPING,
     build=phase_portrait,
 )
 
@@ -167,5 +169,6 @@ FIG_15 = Figure(
         "The paper leaves a open. The theory here is Eyring and Kramers', π√6/4.",
     ),
     link=to_link(network(0.02, 4)),
+    looking=ESCAPING,
     build=escape_law,
 )

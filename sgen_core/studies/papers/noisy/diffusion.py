@@ -8,19 +8,18 @@ import numpy as np
 
 from ....analysis.estimate import Estimate
 from ....analysis.fits import exp_of, fit_power_law, ratio_of, scaled
-from ....charts import Axis, Chart, Curve, Points
+from ....charts import Axis, Chart, Curve, Points, Trace
 from ....models.links import to_link
 from ....models.model import Model
 from ....theory.coherence import coherence_time, phase_diffusion
 from ....theory.orbit import predict
-from ...phase import Diffusion, phase_study, trial_cost
+from ...phase import Diffusion, default_readings, phase_study, trial_cost
 from ..drawing import measured, power_law, reported, theory
 from ..figure import Figure, Outcome, Plan, by_cell, own_seed
 from ..verdict import Claim, Measurement
 from .states import HELD_FIXED, single_mode
 
 SIZES = (20, 50, 100, 200, 400)
-READINGS = {"sequential": 25, "parallel": 100}
 # The paper's prefactor, and its exponent.
 REPORTED = {"parallel": (0.029, Claim(1, 0.03)), "sequential": (0.154, Claim(2, 0.036))}
 METHOD = (
@@ -58,7 +57,7 @@ def _time_outcome(model: Model, diffusion: Diffusion) -> Outcome:
     shown = slice(3, None, 4)
     variance, error = diffusion.variance[shown], diffusion.variance_error[shown]
     links = [to_link(model)] * len(variance)
-    traces = [
+    traces: list[Trace] = [
         theory(time[[0, -1]], predicted * time[[0, -1]]),
         Curve(time[[0, -1]], diffusion.offset + D.value * time[[0, -1]], width=1),
         Points(time[shown], variance, "measured", error=error, links=links),
@@ -81,7 +80,7 @@ def against_size(
     sizes = (*SIZES, 800) if full else SIZES
     models = [model(N, own_seed(seed, k), rule=rule) for k, N in enumerate(sizes)]
     trials = (2048 if rule == "parallel" else 8192) * (4 if full else 1)
-    studies = {state: phase_study(state, trials, READINGS[rule]) for state in models}
+    studies = {state: phase_study(state, trials) for state in models}
     cells = [state for state, study in studies.items() for _ in study.tasks]
 
     def reduce(results: list[Any]) -> Outcome:
@@ -89,7 +88,7 @@ def against_size(
         return _size_outcome(rule, models, D)
 
     tasks = [task for study in studies.values() for task in study.tasks]
-    return Plan(tasks, reduce, *_cost(models, trials, READINGS[rule]))
+    return Plan(tasks, reduce, *_cost(models, trials, default_readings(models[0])))
 
 
 def _size_outcome(rule: str, models: list[Model], D: list[Estimate]) -> Outcome:
@@ -97,7 +96,7 @@ def _size_outcome(rule: str, models: list[Model], D: list[Estimate]) -> Outcome:
     predicted = [predicted_diffusion(model) for model in models]
     prefactor, claim = REPORTED[rule]
     fit = fit_power_law(sizes[: len(D)], D)
-    traces = [
+    traces: list[Trace] = [
         theory(sizes, predicted, "closed form"),
         reported(sizes, prefactor / sizes**claim.value),
         *power_law(fit, sizes),
@@ -128,6 +127,7 @@ FIG_6 = Figure(
         "term in t², so the variance about the mean is taken here.",
     ),
     link=to_link(single_mode(50)),
+    looking="panels=weights,portrait,coherence",
     build=in_time,
 )
 
@@ -143,6 +143,7 @@ FIG_7 = Figure(
         "Eq 8 is the transpose of the matrix in eq 9. Eq 9 is used.",
     ),
     link=to_link(single_mode(50, rule="parallel")),
+    looking="panels=weights,portrait,coherence",
     build=partial(against_size, "parallel"),
 )
 
@@ -159,5 +160,6 @@ FIG_8 = Figure(
         "linearly. The time 2/D grows as N² steps, which is N sweeps.",
     ),
     link=to_link(single_mode(50)),
+    looking="panels=weights,portrait,coherence",
     build=partial(against_size, "sequential"),
 )

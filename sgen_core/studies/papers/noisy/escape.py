@@ -18,6 +18,7 @@ from ...escape import escape_study, rival_modes
 from ..drawing import measured, power_law, reported, theory
 from ..figure import Figure, Outcome, Plan, by_cell, own_seed
 from ..verdict import Claim, Measurement
+from .states import ESCAPING
 
 SIZES = (200, 400, 800, 1500)
 MIDDLE = (0.15, 0.25, 0.35, 0.45, 0.55)  # of τ√N, where the law is fitted
@@ -206,7 +207,7 @@ def _noise_outcome(medians: list[Median]) -> Outcome:
             models.append(own[len(own) // 2].model)
     sigmas, span = [model.sigma for model in models], np.array([NOISES[0], NOISES[-1]])
     law = fit_power_law(sigmas, slopes)
-    against = [
+    against: list[Trace] = [
         theory(span, PAPER_B * PAPER_SIGMA / span, "b ∝ 1/σ"),
         reported(span, PAPER_B * span / PAPER_SIGMA, "the paper's b ∝ σ"),
         *power_law(law, span),
@@ -239,6 +240,7 @@ FIG_16 = Figure(
         "of 3, which changes the times by half.",
     ),
     link=to_link(rival_modes(200, 0.025, PAPER_SIGMA, "gaussian", 1)),
+    looking=ESCAPING,
     build=collapse,
 )
 
@@ -254,5 +256,6 @@ SLOPE_AGAINST_NOISE = Figure(
         "The exponent −1 is for small τ. Here τ reaches 0.08, which steepens it a little.",
     ),
     link=to_link(rival_modes(200, 0.05, 0.2, "gaussian", 1)),
+    looking=ESCAPING,
     build=against_noise,
 )

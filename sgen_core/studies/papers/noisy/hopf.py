@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from ....analysis.estimate import Estimate
-from ....charts import Axis, Chart, Mark
+from ....charts import Axis, Chart, Mark, Trace
 from ....models.links import to_link
 from ....models.model import Model
 from ....models.perceptron import Perceptron
@@ -42,9 +42,9 @@ def _near_onset(sizes: list[Size]) -> tuple[Estimate | None, Estimate | None]:
 
 
 def _outcome(model: Model, sizes: list[Size]) -> Outcome:
-    amplitudes = [Estimate(size.amplitude or 0, 0) for size in sizes]
+    amplitudes = [Estimate(size.amplitude, 0) for size in sizes]
     gains = np.r_[GAINS[0], 1 + np.linspace(0, math.sqrt(GAINS[-1] - 1), 80) ** 2]
-    traces = [
+    traces: list[Trace] = [
         Mark(1, "β_c"),
         theory(gains, [amplitude(gain) for gain in gains], "eq 6"),
         measured(GAINS[: len(sizes)], amplitudes, [size.model for size in sizes]),
@@ -76,5 +76,6 @@ HOPF = Figure(
         "cent. The theory beside the onset is the exact linear response.",
     ),
     link=to_link(STATE),
+    looking="panels=weights,portrait,onset",
     build=plan,
 )

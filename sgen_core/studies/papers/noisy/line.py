@@ -89,7 +89,7 @@ def _outcome(
             shapes += _shape(model, np.mean(lines[model], axis=0), expected, index)
     diffusion = [D[model].value if model in D else math.nan for model in widths]
     ends = np.array([5e-5, 4e-3])
-    against_D = [
+    against_D: list[Trace] = [
         theory(ends, ends * line_width(1), "D/2π"),
         measured(diffusion, list(widths.values()), list(widths)),
     ]

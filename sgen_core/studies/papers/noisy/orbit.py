@@ -10,7 +10,7 @@ from ....analysis.estimate import Estimate
 from ....analysis.fits import mean_of
 from ....analysis.spectrum import power_spectrum
 from ....arrays import Floats
-from ....charts import Axis, Chart, Cloud, Colour, Curve
+from ....charts import Axis, Chart, Cloud, Colour, Trace
 from ....models.links import to_link
 from ....models.model import Model
 from ....theory.orbit import predict
@@ -58,7 +58,7 @@ def _plan(model: Model, seed: int, full: bool, expected: Model = ORBIT) -> Plan:
     return Plan(tasks, reduce, runs * STEPS, runs * (0.02 if model.sigma else 0.005))
 
 
-def _portrait(traces: list[Cloud | Curve]) -> Chart:
+def _portrait(traces: list[Trace]) -> Chart:
     return Chart(Axis("S(t)", (-1.1, 1.1)), Axis("S(t − 1)", (-1.1, 1.1)), traces, square=True)
 
 
@@ -83,7 +83,7 @@ def _clean_outcome(model: Model, runs: list[Orbit]) -> Outcome:
 def _noisy_outcome(model: Model, runs: list[Orbit]) -> Outcome:
     output, stored = (pooled(widths) for widths in zip(*(run.widths for run in runs), strict=True))
     clouds = np.hstack([run.stored for run in runs]), np.hstack([run.output for run in runs])
-    traces = [
+    traces: list[Trace] = [
         Cloud(clouds[0][0], clouds[0][1], "stored", Colour.SECOND),
         Cloud(clouds[1][0], clouds[1][1], "before noise"),
         theory(*predict(model).modes[0].loop(), "eq 5 and 6"),

@@ -8,7 +8,7 @@ import numpy as np
 from ....analysis.fits import mean_of
 from ....analysis.spectrum import power_spectrum
 from ....arrays import Floats
-from ....charts import Axis, Chart, Colour, Curve, Points
+from ....charts import Axis, Chart, Colour, Curve, Points, Trace
 from ....models.links import to_link
 from ....models.perceptron import RandomPerceptron
 from ....models.resonance import fold
@@ -53,11 +53,11 @@ def _outcome(runs: list[Settled]) -> Outcome:
     first = runs[0]
     weights = abs(np.fft.rfft(first.model.line.J, 1024))[:-1] ** 2
     k = (np.arange(512) + 0.5) * N / 1024
-    spectra = [
+    spectra: list[Trace] = [
         Curve(k, weights / weights.max(), "the first weights", Colour.SECOND),
         Curve(k, (first.envelope / first.envelope.max()).clip(1e-7), "their series"),
     ]
-    choices = [
+    choices: list[Trace] = [
         theory([0, N / 2], [0, N / 2], "the strongest wins"),
         Points(strongest, found, "measured", links=[to_link(run.model) for run in runs]),
     ]

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....analysis.fits import fit_power_law, mean_of
 from ....arrays import Floats
-from ....charts import Axis, Chart, Colour
+from ....charts import Axis, Chart, Colour, Trace
 from ....models.links import to_link
 from ....models.perceptron import Perceptron
 from ....theory.coherence import relaxation_time
@@ -54,7 +54,7 @@ def _outcome(models: list[Perceptron], results: list[Floats]) -> Outcome:
     arrival, folding = ([mean_of(times[:, column]) for times in results] for column in (0, 1))
     fit, whole = fit_power_law(N, folding), fit_power_law(N, arrival)
     predicted = [relaxation_time(model, predict(model).modes[0]) for model in models]
-    traces = [
+    traces: list[Trace] = [
         theory(SIZES, predicted),
         *power_law(whole, SIZES, Colour.SECOND),
         measured(N, folding, done, "to come closer by e"),

@@ -7,6 +7,8 @@ from ....models.perceptron import Perceptron
 # The paper's Fig 2.
 ORBIT = Perceptron(N=50, K=(17,), phi=(0.123,), beta=1 / 17)
 
+ESCAPING = "panels=weights,escape,crossing&tie=on"
+
 HELD_FIXED = (
     "The paper gives no parameters. Here K = 0.3 N, φ = 0.123 and β = 1.434 β_c, as in Fig 2, with "
     "uniform noise of ±0.1. Both K/N and β/β_c must be held: a fixed K changes the exponent."

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....analysis.estimate import Estimate
 from ....analysis.fits import exp_of, fit_power_law, scaled, unzip
-from ....charts import Axis, Chart, Colour
+from ....charts import Axis, Chart, Colour, Trace
 from ....models.links import to_link
 from ....models.model import Model
 from ....theory.broadening import output_width
@@ -58,7 +58,7 @@ def _steps(model: Model) -> int:
     return max(100_000, 1000 * model.N)
 
 
-def _plan(models: list[Model], full: bool, reduce: Callable[..., Outcome]) -> Plan:
+def _plan(models: Sequence[Model], full: bool, reduce: Callable[..., Outcome]) -> Plan:
     runs = [(model, trial) for model in models for trial in range(32 if full else 4)]
 
     def pool(results: list[Widths]) -> Outcome:
@@ -81,7 +81,7 @@ def _size_outcome(models: list[Model], output: list[Estimate], stored: list[Esti
     done, sizes = models[: len(output)], np.array([model.N for model in models])
     N = sizes[: len(done)]
     fit, flat = fit_power_law(N, output), fit_power_law(N, stored)
-    traces = [
+    traces: list[Trace] = [
         theory(sizes, [predicted_width(model) for model in models]),
         reported(sizes, 0.15 / np.sqrt(sizes)),
         *power_law(fit, sizes),
@@ -107,7 +107,7 @@ def _noise_outcome(models: list[Model], output: list[Estimate], stored: list[Est
     done, noises = models[: len(output)], np.array([model.sigma for model in models])
     sigma = noises[: len(done)]
     fit = fit_power_law(sigma, output)
-    traces = [
+    traces: list[Trace] = [
         theory(noises, [predicted_width(model) for model in models]),
         measured(sigma, output, done, "before noise"),
         measured(sigma, stored, done, "stored", Colour.SECOND, hollow=True),
@@ -131,6 +131,7 @@ FIG_4 = Figure(
         "The paper does not define the width exactly, so its prefactor cannot be checked.",
     ),
     link=to_link(single_mode(100)),
+    looking="signal=before-noise",
     build=against_size,
 )
 
@@ -145,5 +146,6 @@ LINEAR_IN_NOISE = Figure(
         "is a bend of 8% over this range.",
     ),
     link=to_link(single_mode(50, noise=0.5)),
+    looking="signal=before-noise",
     build=against_noise,
 )

@@ -1,0 +1,163 @@
+"""Papers: pick a figure, watch it being recomputed, and take any of its points into Explore."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+from urllib.parse import urlencode
+
+import numpy as np
+from dash import Input, Output, State, clientside_callback, dcc, html
+from dash.development.base_component import Component
+
+from sgen_core.charts import Chart, Points
+from sgen_core.charts.figure import markup
+from sgen_core.models.parameters import PARAMETERS, ParameterError
+from sgen_core.notation import format_number
+from sgen_core.service import papers
+
+from ..view import Offer, View, attributes, panel_frame, rich, source, source_address
+from . import Page
+
+SEED = PARAMETERS["seed"]
+MOST_LISTED = 100  # points, for a reader who cannot click on a chart
+
+
+@dataclass(frozen=True)
+class FigureView(View):
+    """A view with a wider table, and a verdict at the head of its note."""
+
+    rows: Sequence[Sequence[str]] = ()
+    verdict: papers.Verdict | None = None
+
+    def to_json(self, sketch: bool = False) -> dict[str, Any]:
+        table = [list(map(markup, row)) for row in [("", *papers.COLUMNS), *self.rows]]
+        if self.verdict is None:
+            note = f'<strong class="verdict">No verdict yet</strong> {self.progress:.0%} computed.'
+        else:
+            kind = self.verdict.name.lower()
+            note = f'<strong class="verdict {kind}">Verdict: {self.verdict}</strong> '
+            note += markup(self.note) + _listed_points(self.charts)
+        return super().to_json(sketch) | {"table": table, "note": note}
+
+
+def _linked_points(charts: Sequence[Chart]) -> Iterator[tuple[str, str]]:
+    for chart in charts:
+        for trace in chart.traces:
+            if isinstance(trace, Points) and trace.links:
+                series = f"{trace.name}: " if trace.name not in ("", "measured") else ""
+                for x, link in zip(np.ravel(trace.x), trace.links, strict=True):
+                    yield link, f"{series}{chart.x.title} = {format_number(x, 3)}"
+
+
+def _listed_points(charts: Sequence[Chart]) -> str:
+    labels: dict[str, str] = {}
+    for link, label in _linked_points(charts):
+        labels.setdefault(link, label)
+    items = [f'<a href="./?{escape(link)}">{markup(text)}</a>' for link, text in labels.items()]
+    summary = "<summary>Click a point to open it in Explore, or choose it here</summary>"
+    return f"<details>{summary}{''.join(items[:MOST_LISTED])}</details>" if len(items) > 1 else ""
+
+
+@source("figure")
+def figure_view(query: Mapping[str, str]) -> View:
+    figure = papers.find(query.get("figure", ""))
+    progress = papers.outcome(figure.id, SEED.parse(query.get("seed", "1")))
+    outcome, finished = progress.result, progress.fraction == 1
+    return FigureView(
+        papers.linked_charts(figure, outcome),
+        note=" ".join(outcome.findings),
+        offer=Offer("Open in Explore", papers.exploring(figure, figure.link)),
+        progress=progress.fraction,
+        arrangement="row",
+        rows=[row if finished else (*row[:-1], "") for row in papers.rows(outcome)],
+        verdict=outcome.verdict if finished else None,
+    )
+
+
+def layout(query: Mapping[str, str]) -> Component:
+    collections = papers.collections()
+    figure, seed, alerts = collections[0].figures[0], SEED.default, []
+    try:
+        figure = papers.find(query.get("figure", figure.id))
+        seed = SEED.parse(query.get("seed", "1"))
+    except ParameterError as error:
+        alerts.append(html.P(f"In the link, {error}. Showing {figure.id}.", role="alert"))
+    owner = next(collection for collection in collections if figure in collection.figures)
+    return html.Div(
+        [
+            html.Article([*alerts, *_entry(owner, figure, seed)]),
+            html.Nav(
+                [_contents(collection, figure, seed) for collection in collections],
+                id="figures",
+                **attributes(aria_label="Figures"),
+            ),
+        ],
+        id="papers",
+    )
+
+
+def _contents(collection: papers.Collection, current: papers.Figure, seed: int) -> Component:
+    def item(figure: papers.Figure) -> Component:
+        query = {"figure": figure.id} | ({} if seed == SEED.default else {"seed": seed})
+        here = attributes(aria_current="page") if figure is current else {}
+        number = figure.id.partition("-")[2]
+        label = [html.Span(number if number[:1].isdigit() else ""), html.Span(rich(figure.title))]
+        return html.Li(html.A(label, href=f"papers?{urlencode(query)}", **here))
+
+    return html.Div([html.H2(collection.title), html.Ul(list(map(item, collection.figures)))])
+
+
+def _entry(collection: papers.Collection, figure: papers.Figure, seed: int) -> list[Component]:
+    address = source_address("figure", figure=figure.id, seed=seed)
+    form = html.Form(
+        [
+            dcc.Input(type="hidden", name="figure", value=figure.id),
+            html.Label("Seed", htmlFor="figure-seed"),
+            dcc.Input(id="figure-seed", type="text", name="seed", value=str(seed)),
+            html.Button("Recompute", type="submit"),
+        ],
+        action="papers",
+        className="control",
+    )
+    tools = [
+        *([html.P([html.B("The paper: "), *rich(figure.paper), "."])] if figure.paper else []),
+        html.Button("Stop", id="figure-stop"),
+        form,
+    ]
+    remarks = [html.Li(rich(remark)) for remark in figure.remarks]
+    heading = "Where the paper is wrong, loose or silent" if figure.paper else "Remarks"
+    command = f"sgen reproduce {figure.id} --seed {seed} --full -o report"
+    method = [
+        html.H3("Method"),
+        html.P(rich(figure.method)),
+        html.P(["For larger samples, a report and the data as CSV: ", html.Code(command)]),
+        html.Details([html.Summary("How the verdict is reached"), html.P(papers.RULE)]),
+    ]
+    return [
+        html.P(
+            [f"{collection.title}. {collection.source}", html.A("All figures", href="#figures")],
+            className="source",
+        ),
+        dcc.Store(id="figure-address", data=address),
+        panel_frame("figure", figure.title, figure.claim, tools, address),
+        html.Div(
+            [
+                *([html.Div([html.H3(heading), html.Ul(remarks)])] if remarks else []),
+                html.Div(method),
+            ],
+            className="prose",
+        ),
+    ]
+
+
+clientside_callback(
+    '(clicks, address) => (clicks % 2 ? ["", "Go on"] : [address, "Stop"])',
+    Output("panel-figure", "data-source"),
+    Output("figure-stop", "children"),
+    Input("figure-stop", "n_clicks"),
+    State("figure-address", "data"),
+    prevent_initial_call=True,
+)
+
+PAGE = Page("papers", "Papers", layout, order=2)
