@@ -9,9 +9,9 @@ from dash import html
 from dash.development.base_component import Component
 
 from sgen_core.models.architectures import ARCH, ARCHITECTURES
-from sgen_core.models.generator import ModeGenerator
 from sgen_core.models.links import from_pairs
 from sgen_core.models.model import Model
+from sgen_core.models.network import ModeNetwork, Network
 from sgen_core.models.parameters import PARAMETERS, Parameter
 from sgen_core.service.budget import PAGE_PARAMETERS
 
@@ -36,6 +36,8 @@ class Field:
         model = scene.model
         if self.key == "rule":
             return len(model.rules) > 1
+        if self.key == "phases" and isinstance(model, Network):
+            return model.gamma > 1
         return self.key in model.link_keys() and getattr(model, self.key) != ()
 
     def get(self, scene: Scene) -> Any:
@@ -104,7 +106,7 @@ class Modes(Choice):
         listed = dict.fromkeys([*range(min(len(K), MOST_LISTED_MODES)), at])
         return {
             "mode": {"value": str(at + 1), "choices": [(str(m + 1), str(K[m])) for m in listed]},
-            "mode-add": {"disabled": len(K) >= MOST_LISTED_MODES},
+            "mode-add": {"disabled": len(K) >= _most_modes(scene.model)},
             "mode-remove": {"disabled": len(K) == 1},
         }
 
@@ -128,6 +130,11 @@ def _wave_numbers(model: Model) -> tuple[int, ...]:
     return getattr(model, "K", ())
 
 
+def _most_modes(model: Model) -> int:
+    has_one = isinstance(model, ModeNetwork) and "alpha" not in model.link_keys()
+    return 1 if has_one else MOST_LISTED_MODES
+
+
 def _free_wave_number(K: tuple[int, ...], N: int) -> int:
     """In the widest gap below N/2, and off its centre so as not to be a harmonic."""
     taken = np.unique([0, N / 2, *(min(k % N, -k % N) for k in K)])
@@ -138,7 +145,7 @@ def _free_wave_number(K: tuple[int, ...], N: int) -> int:
 def _onset_in_phase(scene: Scene) -> float:
     """The unit of the β slider. It follows N but not φ, so that φ moves the mark, not the thumb."""
     model = scene.model
-    if isinstance(model, ModeGenerator) or getattr(model, "phi", None):
+    if "phi" in model.link_keys():
         model = model.replace(phi=0)
     return model.beta_c if math.isfinite(model.beta_c) else 2 / model.N
 
@@ -179,7 +186,9 @@ _SPECIAL: dict[str, Control] = {
     "start": Menu(Field("start"), _starts),
 }
 DETAILS: list[Control] = [
-    Modes(Option(replace(MODE, label="Modes, by K"), lambda scene: bool(_wave_numbers(scene.model)))),
+    Modes(
+        Option(replace(MODE, label="Modes, by K"), lambda scene: bool(_wave_numbers(scene.model)))
+    ),
     *(
         _SPECIAL.get(key) or _plain_control(parameter)
         for key, parameter in PARAMETERS.items()

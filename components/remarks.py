@@ -2,6 +2,8 @@
 
 import math
 
+from sgen_core.arrays import Integers
+from sgen_core.models.model import Model
 from sgen_core.notation import format_number
 from sgen_core.service.series import Condition
 
@@ -18,7 +20,7 @@ def state_of(scene: Scene, condition: Condition) -> str:
     rest = "Only noise keeps it moving." if model.sigma else "The series decays to zero."
     gain = model.beta / exact.beta_c
     if not exact.modes:
-        remark = ""
+        remark = f"Below onset (β < 1) there is no orbit. {rest}" if _is_below(model) else ""
     elif math.isinf(model.beta_c) and not exact.active:
         remark = "These weights feed nothing back in phase, so β_c is infinite."
         remark += f" {rest}" if condition.peak < 0.5 else ""
@@ -26,6 +28,8 @@ def state_of(scene: Scene, condition: Condition) -> str:
         remark = "At onset the orbit is tiny and forms very slowly, and any noise swamps it."
     elif not exact.active:
         remark = f"Below onset (β = {format_number(gain, 3)} β_c) there is no orbit. {rest}"
+    elif not condition.oscillation.prediction.active and model.prototype(0) is not None:
+        remark = "This unit's prototype is below its own onset, so it only echoes the others."
     elif all(mode.is_steady for mode in exact.survivors):
         motion = (
             "rests at one value"
@@ -43,13 +47,32 @@ def state_of(scene: Scene, condition: Condition) -> str:
 
 
 def way_to_an_orbit(scene: Scene, condition: Condition) -> Offer | None:
-    if condition.exact.active or not condition.exact.modes or math.isinf(scene.model.beta_c):
+    below = not condition.exact.active if condition.exact.modes else _is_below(scene.model)
+    if not below or math.isinf(scene.model.beta_c):
         return None
     return scene.with_model(scene.model.replace(gain=1.5)).offer("Raise β above onset")
 
 
+def _is_below(model: Model) -> bool:
+    return model.is_ring and model.gain < 0.95
+
+
+def window_of(scene: Scene, units: Integers) -> str:
+    """Which units a picture shows, counted from 1, where it does not show all."""
+    if len(units) > scene.model.N:
+        return ""
+    return (
+        f"Units {units[0]:,} to {units[-1]:,} of {scene.model.N + 1:,}. "
+        "The stretch follows the unit shown."
+    )
+
+
 def span(scene: Scene, condition: Condition) -> tuple[float, float]:
     """The range of the series' axes. It moves in coarse steps, so a drag shows the orbit change."""
-    reach = max(condition.peak, 1) + 2.5 * scene.model.sigma
+    return span_of(scene, condition.peak)
+
+
+def span_of(scene: Scene, peak: float) -> tuple[float, float]:
+    reach = max(peak, 1) + 2.5 * scene.model.sigma
     edge = 1.15 if reach < 1.15 else math.ceil(2.1 * reach) / 2
     return -edge, edge

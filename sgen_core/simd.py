@@ -151,6 +151,21 @@ def at_most(typing: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
+def total(typing: Any, pack: Any) -> Any:
+    """The sum of a pack's numbers, added in a fixed tree."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        x = values[0]
+        while (half := x.type.count // 2) > 0:
+            mask = ir.VectorType(ir.IntType(32), half)
+            halves = (mask(list(range(first, first + half))) for first in (0, half))
+            x = builder.fadd(*(builder.shuffle_vector(x, x, lanes) for lanes in halves))
+        return builder.extract_element(x, ir.IntType(32)(0))
+
+    return types.float64(pack), generate
+
+
+@intrinsic
 def count_bits(typing: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, _, values: builder.ctpop(values[0])
 

@@ -17,6 +17,8 @@ def draw(scene: Scene) -> View:
         if condition.exact.modes
         else "no prediction"
     )
+    if len(condition.exact.survivors) > 1 and scene.model.is_ring:
+        predicted += f" a unit, {condition.exact.dimension} in all, if ordered"
     return View(
         dimension_charts(found, noise_scale),
         [Reading("Dimension", measured, predicted)],

@@ -29,6 +29,8 @@ def draw(scene: Scene) -> View:
     modes = list(found.prediction.survivors) if found.lines > 1 else modes
     is_plain = isinstance(model, ModeGenerator) and not model.is_ring
     label = "predicted line, K − φ" if is_plain else "predicted line"
+    if model.is_ring and model.rule == "sequential":
+        label += ", eq 10"
     marks = [Mark(mode.frequency * scale, label) for mode in modes[:8]]
     chart = spectrum_chart(spectrum, title, scale, marks, "power")
     if condition.at_rest and not (model.sigma and not scene.look.before_noise):

@@ -15,29 +15,9 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..jit import inlined, kernel
 from ..models.wiring import FEW_MODES, ModeRing, waves
-from ..simd import WIDTH, Pack, fma, load, store, intrinsic
+from ..simd import WIDTH, Pack, fma, load, store, total
 from .elementary import tanh
 from .line import dot
-
-
-from typing import Any
-from llvmlite import ir
-from numba import types
-
-
-@intrinsic
-def total(typing: Any, pack: Any) -> Any:
-    """The sum of a pack's numbers, added in a fixed tree."""
-
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        x = values[0]
-        while (half := x.type.count // 2) > 0:
-            mask = ir.VectorType(ir.IntType(32), half)
-            halves = (mask(list(range(first, first + half))) for first in (0, half))
-            x = builder.fadd(*(builder.shuffle_vector(x, x, lanes) for lanes in halves))
-        return builder.extract_element(x, ir.IntType(32)(0))
-
-    return types.float64(pack), generate
 
 
 class Modes(NamedTuple):
@@ -123,8 +103,8 @@ def sweep_modes(
         field = 0.0
         if own <= FEW_MODES:
             for g in range(own):
-                m = np.uint64(first[i] + g)
-                field = fma(real[i, g], x[m], fma(imag[i, g], y[m], field))
+                at = np.uint64(first[i] + g)
+                field = fma(real[i, g], x[at], fma(imag[i, g], y[at], field))
         else:
             terms = 0 * load(cos, 0)
             for pack in range(own // WIDTH):

@@ -74,8 +74,8 @@ class ModeNetwork(Model):
         exact = finite_size and len(ring.K) <= MOST_EXACT_MODES
         sums = np.zeros((self.alpha, self.gamma), complex)
         np.add.at(sums, ring.first_mode // self.gamma, ring.coefficient)
-        mean = sums.ravel() / (self.N + 1 if exact else self.N)
-        line = ModeLine(self.N, ring.K, mean, self.gamma, np.ones(self.alpha))
+        sums /= self.N + 1 if exact else self.N
+        line = ModeLine(self.N, ring.K, sums.ravel(), self.gamma, np.ones(self.alpha))
         found = resonances(line, self.rule == "parallel", exact)
         return found if self.rule == "parallel" else swept(found, self.N)
 
@@ -158,7 +158,7 @@ class RowModeNetwork(CommonPhaseNetwork):
 
     arch = "row-modes"
     title = "Network, γ modes a row (eq 15)"
-    example = "N=500&K=33&gamma=16&gain=2"
+    example = "N=500&K=131&gamma=16&gain=2&seed=3"
 
     gamma: int = DEFAULT
     phases: str = DEFAULT

@@ -95,11 +95,19 @@ class ModeRing:
         return (self.N + 1) * (17 + 2 * min(modes, FEW_MODES) + (modes + 2 * own) / 5)
 
     def dense(self) -> Floats:
-        distances = ring_distances(self.N)
-        basis = waves(self.K, self.N, np.arange(self.N + 1))
-        basis[:, 0] = 0
-        rows = zip(self.coefficient, self.first_mode, distances, strict=True)
-        return np.array([(c @ basis[first : first + len(c)]).real[D] for c, first, D in rows])
+        require_dense_size(self.N)
+        return self.block(np.arange(self.N + 1))
+
+    def block(self, units: Integers) -> Floats:
+        """The weights among some consecutive units."""
+        count, own = len(units), self.coefficient.shape[1]
+        distances = np.arange(1 - count, count) % (self.N + 1)
+        J, first_modes = np.empty((count, count)), self.first_mode[units]
+        for first in np.unique(first_modes):
+            basis = waves(self.K[first : first + own], self.N, distances) * (distances > 0)
+            for i in np.flatnonzero(first_modes == first):
+                J[i] = (self.coefficient[units[i]] @ basis[:, count - 1 - i :][:, :count]).real
+        return J
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +122,9 @@ class DenseRing:
 
     def dense(self) -> Floats:
         return self.J.copy()
+
+    def block(self, units: Integers) -> Floats:
+        return self.J[np.ix_(units, units)]
 
 
 Line = ModeLine | DenseLine

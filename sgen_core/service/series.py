@@ -37,14 +37,20 @@ class Look:
 
 
 @cached_locally
+def settled(model: Model, preview: bool) -> Run:
+    """Where every series of this model begins."""
+    return observation.settle_within(model, 1e6 if preview else 5e8, shortcut=preview)
+
+
+@cached_locally
 def _run(model: Model, unit: int, preview: bool) -> Run:
     if preview:
-        samples = affordable(model, 2e6, 256, 4096)
+        # A sweep gives one sample for N + 1 updates, so a ring's frame is allowed more.
+        samples = affordable(model, 6e6 if model.is_ring else 2e6, 256, 4096)
     else:
         # The orbit wanders over times of order N, so averages need a few hundred N steps.
         samples = affordable(model, 2e8, 512, min(max(400 * model.N, 1 << 17), 1 << 19))
-    settled = observation.settle_within(model, 1e6 if preview else 5e8, shortcut=preview)
-    return observation.observe(model, settled, 1 << samples.bit_length() - 1, unit)
+    return observation.observe(model, settled(model, preview), 1 << samples.bit_length() - 1, unit)
 
 
 def run(look: Look) -> Run:
@@ -73,8 +79,8 @@ def condition(look: Look) -> Condition:
     peak = float(abs(head.output).max())
     oscillation = observation.oscillation(look.model, head, look.unit)
     exact = predict(look.model, finite_size=True)
-    settled = bool(whole.settled) or look.preview
-    return Condition(oscillation, exact, settled, peak < observation.AT_REST, peak)
+    is_settled = bool(whole.settled) or look.preview
+    return Condition(oscillation, exact, is_settled, peak < observation.AT_REST, peak)
 
 
 @cached_locally
@@ -89,7 +95,7 @@ def spectrum(look: Look) -> Spectrum:
     x = _shown(look)[:LONGEST_SPECTRUM]
     # Short segments smooth the floor; long ones are needed to resolve a wave number.
     segment = max(len(x) // 16, 1 << (16 * look.model.N).bit_length())
-    return power_spectrum(x, min(segment, len(x) // 4))
+    return power_spectrum(x, min(segment, len(x) // (1 if len(x) <= 1024 else 4)))
 
 
 @dataclass(frozen=True)
@@ -112,7 +118,7 @@ class Band:
 @cached_locally
 def band(look: Look) -> Band:
     noisy, clean = run(look), run(replace(look, model=look.model.replace(sigma=0)))
-    found = observation.broadening(look.model, noisy, clean, look.points)
+    found = observation.broadening(look.model, noisy, clean, look.points, look.unit)
     stored, output = (
         observation.scattered(x, look.points // 3) for x in (noisy.series, noisy.output)
     )

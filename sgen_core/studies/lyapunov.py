@@ -127,6 +127,8 @@ def _read(trajectory: Trajectory, growth: Floats, settled: bool) -> Motion:
     # Chaos must last to the end of the run, or it was a transient.
     if low > 0 and growth.sum() > CLEAR_GROWTH and growth[-len(growth) // 4 :].sum() > 1:
         return Motion.CHAOTIC
+    # Along an orbit the growth stays bounded, so there the blocks' scatter overstates the error.
+    high = min(high, np.ptp(np.r_[0, growth.cumsum()]) / len(growth))
     # Close to onset, a decay that is too slow to see looks like an orbit.
     regular = high < NEUTRAL and (settled or trajectory.model.gain > 1.01)
     return Motion.REGULAR if regular else Motion.UNDECIDED

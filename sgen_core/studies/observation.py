@@ -65,7 +65,7 @@ class Oscillation:
 
 
 def oscillation(model: Model, run: Run, unit: int = 0) -> Oscillation:
-    prediction = predict(model)
+    prediction = predict(model, unit=unit)
     frequency = power_spectrum(run.output).peak()
     mode, lines = prediction.nearest(frequency), len(prediction.survivors)
     amplitude = None
@@ -93,10 +93,10 @@ def width(offsets: Floats) -> Estimate:
     return Estimate(math.sqrt(np.mean(offsets**2)), float(blocks.std(ddof=1)) / math.sqrt(10))
 
 
-def broadening(model: Model, noisy: Run, clean: Run, points: int) -> Broadening:
+def broadening(model: Model, noisy: Run, clean: Run, points: int, unit: int = 0) -> Broadening:
     """How far a noisy run lies from the noise-free attractor, in the plane (S^t, S^(t−1))."""
     x, y = scattered(clean.series, points)
-    mode = predict(model, finite_size=True).nearest(power_spectrum(clean.series[:4096]).peak())
+    mode = predict(model, True, unit).nearest(power_spectrum(clean.series[:4096]).peak())
     try:
         loop = _clean_loop(x, y, mode)
     except NoLoopError as error:

@@ -95,8 +95,8 @@ def state_on(model: Model, modes: list[Mode] | tuple[Mode, ...]) -> Floats:
     turns = np.arange(state_size(model)) / model.N
     state = np.zeros(len(turns))
     for mode in modes:
-        field = (mode.amplitude or SMALLEST_START) * np.cos(2 * np.pi * mode.wave_number * turns)
-        state += mode.weight * np.tanh(field)
+        wave = model.shares(mode) * np.exp(-2j * np.pi * mode.wave_number * turns)
+        state += mode.weight * np.tanh((mode.amplitude or SMALLEST_START) * wave.real)
     return state
 
 

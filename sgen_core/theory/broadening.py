@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ..models.generator import SequenceGenerator
 from ..models.model import Model
 from ..models.resonance import transfer
 from ..models.wiring import DenseLine, ModeLine, ModeRing
@@ -30,9 +31,12 @@ def output_width(model: Model, mode: Mode) -> float | None:
     """The RMS distance of the output before noise from its loop, for weak noise and one mode.
 
     Noise shakes the field's amplitude, which moves a point across the loop, and its phase, which
-    only moves it along unless it jumps between samples. None where there are further modes.
+    only moves it along unless it jumps between samples. None where there are further modes,
+    and for a ring whose rows differ or that is swept in order.
     """
     if len(model.resonances) > 1 or not mode.oscillates:
+        return None
+    if model.is_ring and not (isinstance(model, SequenceGenerator) and model.rule == "parallel"):
         return None
     angle = (np.arange(512) + 0.5) * np.pi / 512
     angles = np.array([angle, angle - 2 * np.pi * mode.frequency])

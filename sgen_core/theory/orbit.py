@@ -33,7 +33,7 @@ def amplitude(gain: float) -> float:
 
 
 def _amplitudes(gains: Floats, sizes: Floats = _ONE, weights: Floats = _ONE) -> Floats:
-    """The roots of A = gain × Σ weight × a₁(A size)/size. Newton's steps fall to them from above."""
+    """The roots of A = gain × Σ weight × a₁(A size)/size. Newton's method, from above."""
     found = np.zeros(len(gains))
     above = gains > 1 + 1e-12
     gain = gains[above]
@@ -126,13 +126,14 @@ def row_amplitudes(model: Model, mode: Mode) -> Floats:
     A(j) is proportional to R(j), and the constant is the one at which the rows sustain it.
     """
     shares = model.shares(mode)
-    sizes, own = abs(shares), shares[shares != 0]
+    sizes: Floats = abs(shares)
+    own = shares[shares != 0]
     if not mode.oscillates or np.ptp(abs(own)) < 1e-9:
         return mode.amplitude * sizes
     groups = np.array_split(own[np.argsort(abs(own))], min(len(own), _AMPLITUDE_GROUPS))
     weights = np.array([group.real.sum() for group in groups]) / own.real.sum()
     means = np.array([abs(group).mean() for group in groups])
-    return _amplitudes(np.array([mode.gain]), means, weights)[0] * sizes
+    return float(_amplitudes(np.array([mode.gain]), means, weights)[0]) * sizes
 
 
 def _of_unit(model: Model, mode: Mode, unit: int, wins: bool) -> Mode:

@@ -1,0 +1,24 @@
+from sgen_core.charts import Axis, Chart, Image
+from sgen_core.service import network
+
+from ..remarks import window_of
+from ..scene import Panel, Scene
+from ..view import View
+
+
+def draw(scene: Scene) -> View:
+    units = network.window(scene.look) + 1
+    ends = units[0] - 0.5, units[-1] + 0.5
+    image = Image(units, units, network.matrix(scene.look), "J_ij", diverging=True)
+    chart = Chart(Axis("from unit j", ends), Axis("to unit i", ends), [image], square=True)
+    return View([chart], note=window_of(scene, units))
+
+
+PANEL = Panel(
+    "matrix",
+    "Weight matrix",
+    "Rows that are alike line up in diagonal stripes; each new prototype or mode blurs them.",
+    draw,
+    order=20,
+    applies=lambda model: model.is_ring,
+)

@@ -1,0 +1,52 @@
+"""Several units' portraits in one plane, and one number for whether the motion is chaotic."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from sgen_core.charts import Axis, Chart, Colour
+from sgen_core.models.generator import SequenceGenerator
+from sgen_core.models.model import Model
+from sgen_core.models.network import ToeplitzNetwork
+from sgen_core.service import network
+
+from ..figures import dots, lag_title
+from ..remarks import span_of
+from ..scene import Panel, Scene
+from ..view import Reading, View
+
+
+def draw(scene: Scene) -> View:
+    units, columns = network.loops(scene.look)
+    extent = span_of(scene, 1)
+    axes = Axis(lag_title("S", 0), extent), Axis(lag_title("S", 1), extent)
+    clouds = [
+        dots(np.array([x[1:], x[:-1]]), f"unit {unit + 1}", Colour.nth(index))
+        for index, (unit, x) in enumerate(zip(units, columns.T, strict=True))
+    ]
+    found = None if scene.preview else network.quick_exponent(scene.model)
+    cells = (str(found.exponents[0]), found.reading) if found else ("…", "…")
+    shown = scene.options["panels"]
+    more = replace(scene, chosen={**scene.chosen, "panels": ",".join([*shown, "lyapunov"])})
+    return View(
+        [Chart(*axes, clouds, square=True)],
+        [Reading("Exponent λ", *cells)],
+        offer=None if "lyapunov" in shown else more.offer("Watch λ converge"),
+        columns=("Per sweep", "Motion"),
+    )
+
+
+def is_network(model: Model) -> bool:
+    return isinstance(model, ToeplitzNetwork) or not isinstance(model, SequenceGenerator)
+
+
+PANEL = Panel(
+    "units",
+    "Several units",
+    "In order each unit keeps to a loop. More prototypes or modes dissolve the loops into chaos.",
+    draw,
+    order=1.5,
+    live=True,
+    default=True,
+    applies=is_network,
+)

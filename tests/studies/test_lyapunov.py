@@ -1,0 +1,140 @@
+import math
+
+import literal
+import numpy as np
+import pytest
+
+import sgen_core as sg
+from sgen_core.analysis import signals
+from sgen_core.dynamics.tangent import follow, lap_samples
+from sgen_core.dynamics.trajectory import Trajectory
+from sgen_core.models.architectures import ARCHITECTURES
+from sgen_core.models.dense_network import CustomNetwork, RandomNetwork
+from sgen_core.models.network import Network
+from sgen_core.studies.lyapunov import Motion, lyapunov
+
+TWO_PROTOTYPES = "arch=network&N=500&K=23,89&phi=0.4,0.1"
+EVERY_KIND = [(arch, rule) for arch, kind in ARCHITECTURES.items() for rule in kind.rules]
+
+
+def literal_lap(model, state):
+    J, size = sg.weights(model), model.N + 1
+    if model.is_ring:
+        return literal.sweep(J, model.beta, state, np.zeros((1, size)), model.rule == "parallel")[0]
+    return literal.generate(J, model.beta, state, np.zeros(size), getattr(model, "out", None))[0][
+        1:
+    ]
+
+
+def twin_growth(model, state, direction, laps, gap=1e-7):
+    """Follow two close states with the literal loop, and pull them together after each lap."""
+    for _ in range(laps):
+        ahead, behind = (literal_lap(model, state + side * gap * direction) for side in (1, -1))
+        state, direction = literal_lap(model, state), (ahead - behind) / (2 * gap)
+        length = np.linalg.norm(direction)
+        direction = direction / length
+        yield math.log(length)
+
+
+@pytest.mark.parametrize(("arch", "rule"), EVERY_KIND)
+def test_growth_matches_a_finite_difference_twin(arch, rule):
+    model = sg.from_link(f"arch={arch}&N=60").replace(rule=rule, gain=2.5)
+    state, direction = np.random.default_rng(1).uniform(-1, 1, (2, 60 + model.is_ring))
+    direction /= np.linalg.norm(direction)
+    pieces = follow(Trajectory(model, state), direction[None].copy(), 12)
+    growth = np.concatenate([growth[:, 0] for growth, _ in pieces])
+    np.testing.assert_allclose(growth, list(twin_growth(model, state, direction, 12)), atol=1e-5)
+
+
+def test_a_chaotic_exponent_matches_the_twin():
+    model = Network(N=40, alpha=12, gain=3)
+    state, direction = sg.simulate(model, 0).state, np.ones(41) / 41**0.5
+    twin = np.array(list(twin_growth(model, state, direction, 640))).reshape(16, -1).mean(axis=1)
+    found = lyapunov(model)
+    assert found.reading is Motion.CHAOTIC
+    assert abs(found.value - twin.mean()) < 3 * math.hypot(found.error, twin.std() / 4)
+
+
+@pytest.mark.parametrize("rule", ["sequential", "parallel"])
+def test_at_rest_the_exponents_are_those_of_the_linearised_sweep(rule):
+    J = np.random.default_rng(2).normal(size=(12, 12))
+    model = CustomNetwork(J=J, beta=0.1, rule=rule)
+    sweep = np.array([literal_lap(model, 1e-9 * unit) / 1e-9 for unit in np.eye(12)])
+    expected = np.sort(np.log(abs(np.linalg.eigvals(sweep))))[::-1][:4]
+    found = lyapunov(model, count=4)
+    np.testing.assert_allclose([e.value for e in found.exponents], expected, atol=2e-3)
+    assert found.reading is Motion.DECAYING
+
+
+def test_a_generator_is_measured_per_step():
+    model = sg.Perceptron(N=30, K=7, phi=0.2, gain=0.7)
+    roots = np.roots(np.r_[1, -model.beta * sg.weights(model)])
+    found = lyapunov(model, 100_000)
+    assert found.value == pytest.approx(math.log(abs(roots).max()), rel=1e-3)
+    assert 100_000 <= found.times[-1] < 100_000 + lap_samples(model)
+    assert found.running[-1, 0] == pytest.approx(found.value)
+
+
+@pytest.mark.parametrize(
+    ("link", "reading"),
+    [
+        ("gain=1.5", Motion.REGULAR),
+        ("gain=1.5&sigma=0.05", Motion.REGULAR),
+        ("gain=0.8&sigma=0.05", Motion.DECAYING),
+        ("beta=0", Motion.DECAYING),
+        ("N=50&K=10&gain=30", Motion.REGULAR),
+        ("arch=network&N=200&gain=0.99", Motion.DECAYING),
+        ("arch=network&N=200&alpha=20", Motion.CHAOTIC),
+    ],
+)
+def test_readings(link, reading):
+    assert lyapunov(sg.from_link(link)).reading is reading
+
+
+def test_a_short_run_of_weak_chaos_decides_nothing():
+    model = Network(N=256, alpha=9, gain=2)
+    assert lyapunov(model, 16).reading is Motion.UNDECIDED
+    assert lyapunov(model).reading is Motion.CHAOTIC
+
+
+@pytest.mark.parametrize(
+    ("link", "expected", "tolerance"),
+    [
+        ("arch=row-amplitudes&N=101&K=7&R_spread=0.5&beta=0.035", [0, -2.06, -2.09], 0.15),
+        # These three are of one sample that drew its rows' prototypes independently. One number
+        # brings all of them into line: a tenth fewer rows of the first, or a tenth less R.
+        (f"{TWO_PROTOTYPES}&R=0.45,1.1&beta=0.013", [0, -0.95, -0.95], 0.07),
+        (f"{TWO_PROTOTYPES}&R=0.9,1.1&beta=0.013", [0, 0, -0.27], 0.07),
+        (f"{TWO_PROTOTYPES}&R=0.45,1.1&beta=0.035", [0, 0, -1.23], 0.07),
+    ],
+)
+def test_ordered_networks_have_one_zero_exponent_for_each_living_mode(link, expected, tolerance):
+    models = [sg.from_link(f"{link}&seed={seed}") for seed in range(1, 6)]
+    found = [[e.value for e in lyapunov(model, 1024, count=3).exponents] for model in models]
+    allowed = np.where(expected, tolerance, 2e-3)
+    assert (abs(np.median(found, axis=0) - expected) < allowed).all()
+
+
+@pytest.mark.parametrize(
+    ("rule", "beta", "expected"),
+    [("parallel", 0.5, -0.67), ("parallel", 3, 0.305), ("sequential", 2, 0.315)],
+)
+def test_the_random_network_agrees_with_an_independent_simulation(rule, beta, expected):
+    found = lyapunov(RandomNetwork(N=800, beta=beta, rule=rule), 800, transient=100)
+    assert found.value == pytest.approx(expected, abs=0.03)
+
+
+@pytest.mark.parametrize("arguments", [{"steps": 3}, {"count": 0}, {"count": 99}, {"initial": [1]}])
+def test_bad_arguments_are_named(arguments):
+    with pytest.raises(ValueError, match=next(iter(arguments))):
+        lyapunov(Network(), **arguments)
+
+
+def test_concentration_and_autocorrelation():
+    lines = np.cos(np.outer(np.arange(1024), [0.3, 1.1]))
+    assert signals.concentration(lines) > 0.999
+    assert signals.concentration(lines @ [[1], [2]]) == pytest.approx(0.8, abs=0.005)
+    x = np.random.default_rng(1).normal(size=(1024, 3))
+    assert signals.concentration(x) < 0.06
+    direct = [np.mean(x[lag:] * x[: 1024 - lag]) for lag in range(200)]
+    np.testing.assert_allclose(signals.autocorrelation(x, 199), direct, atol=1e-12)
