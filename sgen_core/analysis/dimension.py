@@ -17,6 +17,7 @@ from .scaling import (
     Plateau,
     best_plateau,
     fitted_slopes,
+    is_shelf,
     local_slopes,
     usable,
 )
@@ -138,6 +139,12 @@ class _Search:
         found = Dimension(None, None, "", None, sums, delay, self.theiler, None, self.scales)
         if plateau is None or not self._convinced_by(plateau):
             return replace(found, reason=self._why_not(sums, groups[-1], plateau))
+        if not self.vouched and is_shelf(sums, plateau):
+            reason = (
+                "The slope is flat only briefly, and steeper at larger radii, as on a torus near "
+                "resonance that the record has not yet filled."
+            )
+            return replace(found, reason=reason)
         value = plateau.slope
         error = value * math.hypot(DOUBT_FACTOR * plateau.doubt, SYSTEMATIC_ERROR)
         reason = (
@@ -157,7 +164,9 @@ class _Search:
     def _why_not(self, sums: CorrelationSum, rows: list[int], plateau: Plateau | None) -> str:
         top = rows[-1]
         slopes = local_slopes(sums)[top]
-        between = (sums.pairs[top] > 1000) & (sums.fraction[top] < 0.9)
+        between = (
+            (sums.pairs[top] > 1000) & (sums.fraction[top] < 0.9) & (sums.radii > self.smallest)
+        )
         if np.sum(slopes[between] < 0.05) > RADII_PER_OCTAVE:
             return "The series keeps returning to the same few points, so C(r) is a staircase."
         if plateau is None and self.region:
@@ -184,7 +193,9 @@ class _Search:
                 "The slopes look flat, but only where the values are heaped up: most of the series "
                 "has no neighbours at those radii, as in skewed noise."
             )
-        excerpt = Excerpt.of(self.x, max(found.embedding), found.delay, self.theiler, self.seed)
+        excerpt = Excerpt.of(
+            self.x, max(found.embedding), found.delay, self.theiler, self.seed, False
+        )
         test = SurrogateTest(excerpt.count(excerpt.x), (excerpt.count_surrogate(0),), False)
         if test.excess < SMALLEST_EXCESS:
             return (

@@ -93,6 +93,15 @@ def best_plateau(
     return min(found, key=lambda plateau: plateau.doubt, default=None)
 
 
+def is_shelf(sums: CorrelationSum, plateau: Plateau) -> bool:
+    """Whether a short plateau lies under a long, much steeper stretch."""
+    row, top = sums.dims.index(max(plateau.dims)), plateau.region[1]
+    end = sums.radii[sums.fraction[row] <= LARGEST_FRACTION][-1]
+    if plateau.octaves >= 2.5 or end < 3 * top:
+        return False
+    return bool(fitted_slopes(sums, top, end)[row] > 1.4 * plateau.slope)
+
+
 def _lines(y: Floats, first: np.ndarray, last: np.ndarray) -> tuple[Floats, Floats]:
     """Each row's least-squares slope, per octave, and RMS residual in each range of columns."""
     k, count = np.arange(y.shape[1]), last - first + 1

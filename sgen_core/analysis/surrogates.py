@@ -11,14 +11,16 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..models.streams import Stream, generator
+from ..notation import format_number
 from .embedding import sampled_times
 from .pairs import CorrelationSum, correlation_sum
+from .scaling import FEWEST_PAIRS
 
 SURROGATES = 19  # a series that is such noise comes first among them one time in twenty
 ITERATIONS = 12
 LONGEST_EXCERPT = 1 << 14
 VECTORS = 2500
-CLOSE = 0.002  # pairs are close within the radius that holds this share of the series' own
+CLOSE = 1e-4  # pairs are close within the radius that holds this share of the series' own
 RADII = 2 ** np.arange(-11, 1.1, 0.5)  # in units of the range
 
 
@@ -32,6 +34,13 @@ def surrogate(x: Floats, rng: np.random.Generator) -> Floats:
     return y
 
 
+def _made_normal(x: Floats) -> Floats:
+    """Normal values in the same order. Surrogates of very skewed noise would miss its spectrum."""
+    _, level, counts = np.unique(x, return_inverse=True, return_counts=True)
+    normal = np.sort(generator(0, Stream.SAMPLING).normal(size=len(x)))
+    return normal[np.cumsum(counts) - (counts + 1) // 2][level]
+
+
 @dataclass(frozen=True)
 class Excerpt:
     """A piece of a series on which many quick, comparable counts can be made."""
@@ -41,9 +50,12 @@ class Excerpt:
     delay: int
     theiler: int
     seed: int
+    recurs: bool  # whether the series is a loop or a torus, by its autocorrelation
 
     @classmethod
-    def of(cls, x: Floats, embedding: int, delay: int, theiler: int, seed: int) -> Self:
+    def of(
+        cls, x: Floats, embedding: int, delay: int, theiler: int, seed: int, recurs: bool
+    ) -> Self:
         """Thinned if oversampled, and cut where the ends match, as a Fourier series assumes."""
         stride = max(1, min(delay // 4, len(x) // 2000))
         x = x[::stride]
@@ -51,9 +63,11 @@ class Excerpt:
         size -= size % (1 << max(0, size.bit_length() - 5))  # such lengths transform quickly
         jumps = (x[size : 2 * size] - x[: min(size, len(x) - size)]) ** 2
         begin = int(np.argmin(jumps[:-1] + jumps[1:]))
-        x = x[begin : begin + size]
+        x = x[begin : begin + size] if recurs else _made_normal(x[begin : begin + size])
         unit = (x - x.min()) / (np.ptp(x) or 1)
-        return cls(unit, embedding, round(delay / stride), math.ceil(theiler / stride), seed)
+        return cls(
+            unit, embedding, round(delay / stride), math.ceil(theiler / stride), seed, recurs
+        )
 
     def count(self, x: Floats) -> CorrelationSum:
         times = sampled_times(len(x) - (self.embedding - 1) * self.delay, VECTORS, self.seed)
@@ -69,12 +83,12 @@ class SurrogateTest:
 
     series: CorrelationSum
     surrogates: tuple[CorrelationSum, ...]
-    recurs: bool  # whether the series is a loop or a torus, by its autocorrelation
+    recurs: bool
 
     @property
     def close_pairs(self) -> Integers:
         """The series' count, then each surrogate's."""
-        at = np.argmax(self.series.fraction[0] >= CLOSE)
+        at = np.argmax(self.series.pairs[0] >= max(CLOSE * self.series.total[0], FEWEST_PAIRS))
         return np.array([sums.pairs[0, at] for sums in (self.series, *self.surrogates)])
 
     @property
@@ -95,12 +109,12 @@ class SurrogateTest:
     def verdict(self) -> str:
         if self.recurs:
             return (
-                "The series keeps coming back to itself, as on a loop or a torus. Its surrogates "
-                "do too, so this test neither gives nor takes away a dimension."
+                "The series keeps coming back to itself, as on a loop or a torus. Surrogates of "
+                "such a series keep its lines, so this test neither gives nor takes away a dimension."
             )
         if self.differs:
             return (
-                f"The series has {self.excess:.1f} times the close pairs of its surrogates, and "
+                f"The series has {format_number(self.excess, 2)} times the close pairs of its surrogates, and "
                 f"more than all {len(self.surrogates)} (p = {self.p_value:.2f}). It is unlike "
                 "linear noise, though that alone does not make it deterministic."
             )

@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..jit import kernel
 from ..models.links import from_link
+from ..models.parameters import Parameter
 from .simulation import simulate
 
 TRANSIENT = 2000
@@ -69,7 +70,7 @@ def coloured_noise(n: int, seed: int = 1, exponent: float = 1.0, corner: float =
     return (x - x.mean()) / x.std()
 
 
-def generated(link: str, n: int, seed: int = 1) -> Floats:
+def generated(link: str, n: int, seed: int = 7) -> Floats:
     return simulate(from_link(link).replace(seed=seed), n).series
 
 
@@ -80,7 +81,7 @@ class Specimen:
 
 
 _LOOP = "N=50&K=17&phi=0.123&gain=1.5&sigma=0.005"
-_TORUS = "arch=two-layer&N=200&K=47,17&phi=0.2235,0.1352&out=1,0.7&gain=1.5&sigma=0.005"
+_TORUS = "arch=two-layer&N=200&K=53,17&phi=0.31,0.1352&out=1,0.7&gain=1.5&sigma=0.005"
 
 SPECIMENS = {
     "henon": Specimen("Hénon map", partial(henon, 10_000)),
@@ -91,3 +92,8 @@ SPECIMENS = {
     "white": Specimen("White noise", partial(coloured_noise, 10_000, exponent=0)),
     "red": Specimen("Red noise", partial(coloured_noise, 20_000, exponent=2, corner=0.005)),
 }
+
+
+def example_series(name: str) -> Floats:
+    """One of the Analyze page's examples: henon, lorenz, logistic, loop, torus, white or red."""
+    return SPECIMENS[Parameter("name", "Example", "", words=tuple(SPECIMENS)).check(name)].make()

@@ -1,0 +1,17 @@
+"""How much data an analysis takes. Anything larger is refused before it costs time or memory."""
+
+MAX_BYTES = 50 * 2**20
+MAX_SAMPLES = 5_000_000
+MAX_COLUMNS = 1000
+MAX_CELLS = 30_000_000
+MAX_UNPACKED_BYTES = 200_000_000
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise ValueError(f"the file is larger than the limit of {MAX_BYTES >> 20} MB")
+
+
+def check_samples(count: int) -> None:
+    if count > MAX_SAMPLES:
+        raise ValueError(f"the series is longer than the limit of {MAX_SAMPLES:,} samples")
