@@ -62,7 +62,8 @@ def _listed_points(charts: Sequence[Chart]) -> str:
 @source("figure")
 def figure_view(query: Mapping[str, str]) -> View:
     figure = papers.find(query.get("figure", ""))
-    progress = papers.outcome(figure.id, SEED.parse(query.get("seed", "1")))
+    seed = SEED.parse(query.get("seed", "1"))
+    progress = papers.outcome(figure.id, seed)
     outcome, finished = progress.result, progress.fraction == 1
     return FigureView(
         papers.linked_charts(figure, outcome),
@@ -70,6 +71,7 @@ def figure_view(query: Mapping[str, str]) -> View:
         offer=Offer("Open in Explore", papers.exploring(figure, figure.link)),
         progress=progress.fraction,
         arrangement="row",
+        caption=f"{figure.id}, seed {seed}",
         rows=[row if finished else (*row[:-1], "") for row in papers.rows(outcome)],
         verdict=outcome.verdict if finished else None,
     )

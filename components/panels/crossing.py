@@ -24,7 +24,7 @@ def draw(scene: Scene) -> View:
     tau = tau_of(scene)
     rivals = escape.plan(scene.model, tau).rivals
     crossing = noisy.crossing(rivals, scene[TRIAL] - 1)
-    well = format_number(noisy.amplitude(rivals.gain), 3)
+    well = f"{format_number(noisy.amplitude(rivals.gain), 3)} without noise"
     readings = [Reading("Amplitude in the first well", format_number(crossing.resting, 3), well)]
     note = f"The escape histogram's perceptron, at its τ = {format_number(tau)}."
     offer = None
@@ -53,19 +53,21 @@ def in_time(crossing: noisy.Crossing, K: tuple[int, ...]) -> Chart:
 def over_the_potential(crossing: noisy.Crossing, tau: float) -> Chart:
     unit = math.sqrt(tau)
     reach = max(REACH, 1.05 * crossing.amplitudes.max() / unit)
-    grid = np.linspace(0, reach, 40)
+    grid = np.linspace(0, reach, 90)
     height = noisy.potential(*np.meshgrid(grid, grid))
     x, y = crossing.amplitudes / unit
     traces: list[Trace] = [
-        Image(grid, grid, height.clip(max=0.2), "U", range=(-1, 0.1), contours=True),
-        Curve(x, y, colour=Colour.MUTED, width=0.7),
+        Image(
+            grid, grid, np.where(height < 0.1, height, np.nan), "U", range=(-1, 0), contours=True
+        ),
+        Curve(x, y, colour=Colour.MUTED, width=0.4),
     ]
     if crossing.passage is not None:
         x, y = crossing.passage / unit
-        traces.append(Curve(x, y, "passage", Colour.THIRD, width=2))
+        traces.append(Curve(x, y, "passage", Colour.THIRD, width=2.4))
     traces += [
         Points([noisy.WELL, 0], [0, noisy.WELL], "wells", Colour.THEORY),
-        Points([noisy.SADDLE], [noisy.SADDLE], "saddle", Colour.THEORY, hollow=True),
+        Points([noisy.SADDLE], [noisy.SADDLE], "saddle", Colour.FOURTH),
     ]
     first, second = (Axis(f"A_{mode}/√τ", (-0.08, reach)) for mode in (1, 2))
     return Chart(first, second, traces, square=True)

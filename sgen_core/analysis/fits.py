@@ -19,6 +19,13 @@ def mean_of(repeats: ArrayLike) -> Estimate:
     return Estimate(float(values.mean()), float(error))
 
 
+def share_of(events: ArrayLike) -> Estimate:
+    """The share that are true. Laplace's rule keeps the error above zero when all of them are."""
+    happened = np.asarray(events, bool)
+    padded = (happened.sum() + 1) / (len(happened) + 2)
+    return Estimate(float(happened.mean()), math.sqrt(padded * (1 - padded) / len(happened)))
+
+
 def unzip(estimates: Sequence[Estimate]) -> tuple[Floats, Floats]:
     """The values, and the errors."""
     return np.array([e.value for e in estimates]), np.array([e.error for e in estimates])

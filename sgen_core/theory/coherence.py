@@ -18,7 +18,7 @@ def phase_diffusion(model: Model, mode: Mode) -> float:
 
 def coherence_time(D: float) -> float:
     """When the ensemble's mean oscillation, exp(−Dt/2), has fallen to 1/e."""
-    return 2 / D
+    return 2 / D if D else math.inf
 
 
 def line_width(D: float) -> float:

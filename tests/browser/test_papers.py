@@ -15,7 +15,7 @@ def test_a_figure_shows_pythons_numbers_and_a_point_opens_in_explore(visit):
     page = visit("papers?figure=noisy-8&seed=2")
     exponent = sg.reproduce("noisy-8", seed=2).headline.estimate
     expect(page.locator(f"{FIGURE} tbody tr").first).to_contain_text(str(exponent))
-    expect(page.locator(".verdict")).to_have_text("Verdict: holds")
+    expect(page.locator(".note .verdict")).to_have_text("Verdict: holds")
     box = page.locator(f"{FIGURE} .point").nth(2).bounding_box()
     page.mouse.move(box["x"], box["y"])
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=80)
@@ -26,14 +26,14 @@ def test_a_figure_shows_pythons_numbers_and_a_point_opens_in_explore(visit):
 
 def test_a_point_can_be_chosen_without_a_pointer(visit):
     page = visit("papers?figure=noisy-4")
-    page.get_by_text("or choose it here").press("Enter")
+    page.locator(".note summary").press("Enter")
     page.get_by_role("link", name="size N = 400").press("Enter")
     page.wait_for_url(re.compile("N=400.*signal=before-noise"))
 
 
 def test_a_figure_fills_in_and_can_be_stopped_and_resumed(visit):
     page = visit("papers?figure=noisy-7&seed=77", wait=False)
-    expect(page.locator(".verdict")).to_have_text("No verdict yet", timeout=60_000)
+    expect(page.locator(".note .verdict")).to_have_text("No verdict yet", timeout=60_000)
     page.get_by_role("button", name="Stop").click()
     expect(page.locator(FIGURE)).to_have_attribute("aria-busy", "false")
     asked = []
@@ -43,7 +43,7 @@ def test_a_figure_fills_in_and_can_be_stopped_and_resumed(visit):
     assert 0 < page.locator(f"{FIGURE} progress").evaluate("bar => bar.value") < 1
     assert page.locator(f"{FIGURE} .point").count() < 5
     page.get_by_role("button", name="Go on").click()
-    expect(page.locator(".verdict")).to_contain_text("Verdict:", timeout=60_000)
+    expect(page.locator(".note .verdict")).to_contain_text("Verdict:", timeout=60_000)
     expect(page.locator(f"{FIGURE} .point")).to_have_count(5)
     expect(page.get_by_role("button", name="Stop")).to_be_hidden()
 
@@ -62,7 +62,7 @@ def test_the_seed_goes_into_the_link_and_stays_for_the_next_figure(visit):
 def test_a_bad_link_is_explained_and_still_shows_a_figure(visit, query):
     page = visit(f"papers?{query}", viewport={"width": 360, "height": 740})
     expect(page.get_by_role("alert")).to_contain_text("must be")
-    expect(page.locator(".verdict")).to_have_text("Verdict: holds")
+    expect(page.locator(".note .verdict")).to_have_text("Verdict: holds")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 

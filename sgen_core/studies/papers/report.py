@@ -97,11 +97,11 @@ def _table(heads: Sequence[str], cells: Sequence[Sequence[str]]) -> str:
 def _chart(chart: Chart) -> str:
     figure = to_figure(chart)
     layout: dict[str, Any] = figure["layout"]
-    layout["legend"] = {"orientation": "h", "yanchor": "bottom", "y": 1.01}
+    layout["legend"] = {"orientation": "h", "yanchor": "bottom", "y": 1, "itemsizing": "constant"}
     layout["margin"] = {"l": 70, "r": 15, "t": 40, "b": 50}
     for name in {"xaxis", "yaxis"} & set(layout):
-        # Plotly's own ticks follow a zoom.
-        del layout[name]["tickvals"], layout[name]["ticktext"]
+        if layout[name]["type"] == "linear":  # Plotly's own ticks follow a zoom
+            del layout[name]["tickvals"], layout[name]["ticktext"]
         layout[name] |= {"exponentformat": "power", "zeroline": False, "constrain": "domain"}
         layout[name] |= {"showline": True, "mirror": True, "linecolor": "#c3cbd7"}
     if chart.square and not chart.z:

@@ -61,9 +61,12 @@ class Claim:
         return True if sharp else None
 
     def __str__(self) -> str:
-        text = {1: "above ", -1: "below ", 0: ""}[self.side] + format_number(self.value, 5)
+        # About as many digits as the allowance calls for.
+        ratio = abs(self.value) / self.allowance if self.value and self.allowance else 1e3
+        digits = max(2, math.ceil(math.log10(ratio)) + 2)
+        text = {1: "above ", -1: "below ", 0: ""}[self.side] + format_number(self.value, digits)
         text += f" ± {format_number(self.error)}" if self.error else ""
-        return text + (f" (to {format_number(self.allowance, 2)})" if self.allowance else "")
+        return text + (f" (within {format_number(self.allowance, 2)})" if self.allowance else "")
 
 
 @dataclass(frozen=True)

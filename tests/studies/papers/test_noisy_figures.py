@@ -20,7 +20,7 @@ AGAINST_THE_PAPER = {"noisy-16": Verdict.PARTLY, "noisy-escape-noise": Verdict.F
 # From an independent simulation, with its standard error or its rounding.
 INDEPENDENT = [
     ("noisy-2", "Amplitude A", 1.410, 0.0005),
-    ("noisy-2", "Frequency × N", 16.882, 0.0005),
+    ("noisy-2", "K − N × frequency", 0.118, 0.0005),
     ("noisy-3", "Width before noise", 0.0066, 0.00005),
     ("noisy-3", "Width, stored", 0.058, 0.0005),
     ("noisy-4", "Exponent", 0.500, 0.006),

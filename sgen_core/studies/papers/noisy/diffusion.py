@@ -28,7 +28,7 @@ METHOD = (
     "time, fitted with an intercept; its error comes from the scatter between runs."
 )
 ANGLE = (
-    "The paper takes the phase from the angle of (S^t, S^(t−1)). That adds a constant of about σ² "
+    "The paper takes the phase from the angle of (S(t), S(t − 1)). That adds a constant of about σ² "
     "to the variance, and slips on a thin loop or in strong noise, so it is not used here."
 )
 
@@ -135,7 +135,7 @@ FIG_7 = Figure(
     "noisy-7",
     "Diffusion against size: parallel rule",
     claim="Under the parallel rule, D falls as 1/N.",
-    paper="0.029/N^a with a = 1 ± 0.03",
+    paper="0.029/Nᵃ with a = 1 ± 0.03",
     method=f"{METHOD} The closed form, which is not in the paper, is D = 2σ²/(a₁² (N + 1)).",
     remarks=(
         f"{HELD_FIXED} So the prefactor cannot be checked.",
@@ -151,7 +151,7 @@ FIG_8 = Figure(
     "noisy-8",
     "Diffusion against size: sequential rule",
     claim="Under the sequential rule, D falls as 1/N².",
-    paper="0.154/N^a with a = 2 ± 0.036",
+    paper="0.154/Nᵃ with a = 2 ± 0.036",
     method=f"{METHOD} The closed form, which is not in the paper, is D = 8σ²/(a₁² (N + 1)²).",
     remarks=(
         f"{HELD_FIXED} So the prefactor cannot be checked.",

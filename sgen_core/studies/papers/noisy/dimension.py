@@ -98,7 +98,7 @@ def _charts(case: Case, runs: list[CorrelationSum]) -> list[Chart]:
     links = [to_link(case.model)] * len(RADII)
     sums: list[Trace] = [Band(*case.region)]
     local: list[Trace] = [
-        Band(*case.region, "fitted"),
+        Band(*case.region, "fitted range"),
         Mark(case.expected, "theory", horizontal=True),
     ]
     for row, m in enumerate(DIMS):

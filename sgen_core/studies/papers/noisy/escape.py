@@ -114,7 +114,7 @@ def collapse(seed: int, full: bool, network: Callable[..., Model] = rival_modes)
 
 
 def free_exponent(medians: list[Median]) -> Estimate | None:
-    """α in y = ln a + b τ N^α, with a and b free too."""
+    """α in y = ln a + b τ Nᵅ, with a and b free too."""
     from scipy.optimize import curve_fit
 
     if len(medians) < 8 or len({median.cell.N for median in medians}) < 2:
@@ -169,7 +169,7 @@ def _collapse_outcome(cells: list[Cell], medians: list[Median]) -> Outcome:
     middle = [median for median in medians if median.cell.is_middle]
     fit, ends = _line_with_spread(middle), np.array([0, cells[-1].x + 0.03])
     traces: list[Trace] = [
-        Band(MIDDLE[0] - 0.02, MIDDLE[-1] + 0.02, "fitted"),
+        Band(MIDDLE[0] - 0.02, MIDDLE[-1] + 0.02, "fitted range"),
         theory(ends, math.log(PAPER_A) + PAPER_B * ends, "eq 42"),
         *([Curve(ends, fit(ends), width=1)] if fit else []),
     ]
@@ -225,7 +225,7 @@ def _noise_outcome(medians: list[Median]) -> Outcome:
 FIG_16 = Figure(
     "noisy-16",
     "Escape in the network",
-    claim="The median time to change mode is a (N/τ) exp(b τ N^α), with α = 1/2.",
+    claim="The median time to change mode is a (N/τ) exp(b τ Nᵅ), with α = 1/2.",
     paper="b = 11.2 ± 0.12, a ≈ 0.07 and α ≈ 0.5, for N from 200 to 1500 and τ from 0.003 to 0.04",
     method=(
         f"σ = 0.1. {METHOD} The law is fitted over the shaded range, and then tried at the "
@@ -247,11 +247,11 @@ FIG_16 = Figure(
 SLOPE_AGAINST_NOISE = Figure(
     "noisy-escape-noise",
     "Escape slope against noise",
-    claim="The slope b of the escape law increases linearly with σ^(2α), which is σ.",
+    claim="The slope b of the escape law increases linearly with σ²ᵅ, which is σ.",
     paper="stated after eq 42, with no figure",
     method=f"N = 200, with τ√N/σ from {DEPTHS[0]} to {DEPTHS[-1]} at each σ. {METHOD}",
     remarks=(
-        "More noise must make an escape quicker. The paper's own bτN^α = τ/ε has the noise in the "
+        "More noise must make an escape quicker. The paper's own bτNᵅ = τ/ε has the noise in the "
         "denominator, so its sentence is backwards: the times collapse on τ√N/σ.",
         "The exponent −1 is for small τ. Here τ reaches 0.08, which steepens it a little.",
     ),

@@ -51,10 +51,10 @@ def orbit(model: Model, trial: int, points: int) -> Orbit:
     return Orbit(*seen, (width(offsets.output), width(offsets.stored)), reach)
 
 
-def _plan(model: Model, seed: int, full: bool, expected: Model = ORBIT) -> Plan:
+def plan(model: Model, seed: int, full: bool) -> Plan:
     model, runs = model.replace(seed=seed), 64 if full else 16
     tasks = [partial(orbit, model, trial, DRAWN // runs) for trial in range(runs)]
-    reduce = partial(_noisy_outcome, model) if model.sigma else partial(_clean_outcome, expected)
+    reduce = partial(_noisy_outcome, model) if model.sigma else _clean_outcome
     return Plan(tasks, reduce, runs * STEPS, runs * (0.02 if model.sigma else 0.005))
 
 
@@ -68,15 +68,15 @@ def _amplitude(model: Model, runs: list[Orbit]) -> Measurement:
     return Measurement("Amplitude A", measured, Claim(A, allowance=A / model.N))
 
 
-def _clean_outcome(model: Model, runs: list[Orbit]) -> Outcome:
-    mode = predict(model).modes[0]
+def _clean_outcome(runs: list[Orbit]) -> Outcome:
+    mode = predict(ORBIT).modes[0]
     x, y = np.hstack([run.output for run in runs])
-    wave_number = mean_of([run.wave_number for run in runs])
-    exact = predict(model, finite_size=True).modes[0].wave_number
-    claim = Claim(mode.wave_number, allowance=1 / model.N)
+    K, exact = ORBIT.K[0], predict(ORBIT, finite_size=True).modes[0].wave_number
+    shift = mean_of([K - run.wave_number for run in runs])
+    claim = Claim(K - mode.wave_number, allowance=1 / ORBIT.N)
     return Outcome(
         [_portrait([Cloud(x, y, "measured"), theory(*mode.loop(), "eq 5 and 6")])],
-        [_amplitude(model, runs), Measurement("Frequency × N", wave_number, claim, exact)],
+        [_amplitude(ORBIT, runs), Measurement("K − N × frequency", shift, claim, K - exact)],
     )
 
 
@@ -116,7 +116,7 @@ FIG_2 = Figure(
         "integral, A = (β/β_c) (1/π) ∫ tanh(A cos θ) cos θ dθ, which is used here.",
     ),
     link=to_link(ORBIT),
-    build=partial(_plan, ORBIT),
+    build=partial(plan, ORBIT),
 )
 
 FIG_3 = Figure(
@@ -130,5 +130,5 @@ FIG_3 = Figure(
         "Both are shown; the first is several times wider.",
     ),
     link=to_link(NOISY_ORBIT),
-    build=partial(_plan, NOISY_ORBIT),
+    build=partial(plan, NOISY_ORBIT),
 )

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from ....analysis.fits import mean_of
+from ....analysis.fits import share_of
 from ....analysis.spectrum import power_spectrum
 from ....arrays import Floats
 from ....charts import Axis, Chart, Colour, Curve, Points, Trace
@@ -50,12 +50,12 @@ def _outcome(runs: list[Settled]) -> Outcome:
     found = np.array([run.wave_number for run in runs])
     strongest = np.array([run.model.resonances[0].wave_number for run in runs])
     gaps = [min(abs(r.wave_number - run.wave_number) for r in run.model.resonances) for run in runs]
-    first = runs[0]
+    first = next((run for run in runs if 0.1 < run.wave_number / N < 0.4), runs[0])
     weights = abs(np.fft.rfft(first.model.line.J, 1024))[:-1] ** 2
     k = (np.arange(512) + 0.5) * N / 1024
     spectra: list[Trace] = [
-        Curve(k, weights / weights.max(), "the first weights", Colour.SECOND),
-        Curve(k, (first.envelope / first.envelope.max()).clip(1e-7), "their series"),
+        Curve(k, weights / weights.max(), "one set of weights", Colour.SECOND),
+        Curve(k, (first.envelope / first.envelope.max()).clip(1e-7), "its series"),
     ]
     choices: list[Trace] = [
         theory([0, N / 2], [0, N / 2], "the strongest wins"),
@@ -69,15 +69,15 @@ def _outcome(runs: list[Settled]) -> Outcome:
         [
             Measurement(
                 "Share that settle on one frequency",
-                mean_of([run.share > PURE for run in runs]),
+                share_of([run.share > PURE for run in runs]),
                 Claim(1, allowance=0.05),
             ),
             Measurement(
                 "Share on a resonance of the weights",
-                mean_of([gap < 0.25 for gap in gaps]),
+                share_of([gap < 0.25 for gap in gaps]),
                 Claim(1, allowance=0.05),
             ),
-            Measurement("Share on the strongest", mean_of(abs(found - strongest) < 0.25)),
+            Measurement("Share on the strongest", share_of(abs(found - strongest) < 0.25)),
         ],
     )
 

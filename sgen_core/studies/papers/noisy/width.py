@@ -25,7 +25,7 @@ SIZES = (20, 50, 100, 200, 400, 800)
 NOISES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
 POINTS = 20_000
 METHOD = (
-    "The width is the RMS distance of (S^t, S^(t−1)) from the noise-free loop, along its normal, "
+    "The width is the RMS distance of (S(t), S(t − 1)) from the noise-free loop, along its normal, "
     f"at {POINTS:,} times in each run. Its error comes from ten consecutive blocks of each run."
 )
 
@@ -122,7 +122,7 @@ FIG_4 = Figure(
     "noisy-4",
     "Width against size",
     claim="The width of the broadened orbit falls as 1/√N.",
-    paper="0.15/N^α with α = 0.5 ± 0.007, for N = 20 to 200",
+    paper="0.15/Nᵅ with α = 0.5 ± 0.007, for N = 20 to 200",
     method=METHOD,
     remarks=(
         "The law is true of the output before noise, which is what the paper's argument concerns. "
