@@ -20,6 +20,7 @@ from .models.perceptron import CustomPerceptron, Perceptron, RandomPerceptron
 from .studies.escape import escape_times
 from .studies.lyapunov import lyapunov
 from .studies.papers import reproduce
+from .studies.series import analyze
 from .studies.simulation import NotSettledWarning, Run, simulate
 from .theory.orbit import predict
 
@@ -41,6 +42,7 @@ __all__ = [
     "Run",
     "ToeplitzNetwork",
     "TwoLayer",
+    "analyze",
     "correlation_dimension",
     "correlation_sum",
     "escape_times",
