@@ -19,6 +19,7 @@ from .models.parameters import ParameterError
 from .models.perceptron import CustomPerceptron, Perceptron, RandomPerceptron
 from .studies.escape import escape_times
 from .studies.lyapunov import lyapunov
+from .studies.matching import match_generator
 from .studies.papers import reproduce
 from .studies.series import analyze
 from .studies.simulation import NotSettledWarning, Run, simulate
@@ -48,6 +49,7 @@ __all__ = [
     "escape_times",
     "from_link",
     "lyapunov",
+    "match_generator",
     "power_spectrum",
     "predict",
     "reproduce",
