@@ -2,6 +2,7 @@
 
 from .analysis.dimension import correlation_dimension
 from .analysis.pairs import correlation_sum
+from .analysis.reading import read_series
 from .analysis.spectrum import power_spectrum
 from .models.committee import Committee, TwoLayer
 from .models.dense_network import CustomNetwork, RandomNetwork
@@ -52,6 +53,7 @@ __all__ = [
     "match_generator",
     "power_spectrum",
     "predict",
+    "read_series",
     "reproduce",
     "simulate",
     "to_link",
