@@ -24,6 +24,7 @@ from .studies.matching import match_generator
 from .studies.papers import reproduce
 from .studies.series import analyze
 from .studies.simulation import NotSettledWarning, Run, simulate
+from .studies.specimens import example_series
 from .theory.orbit import predict
 
 __all__ = [
@@ -48,6 +49,7 @@ __all__ = [
     "correlation_dimension",
     "correlation_sum",
     "escape_times",
+    "example_series",
     "from_link",
     "lyapunov",
     "match_generator",
