@@ -33,9 +33,14 @@ function setAttribute(element, name, value) {
 
 // `isInHand(element)` says that the visitor has changed it since this patch was asked for.
 export function applyPatch(patch, isInHand) {
-  for (const [id, { choices, value, ...attributes }] of Object.entries(patch)) {
+  for (const [id, { choices, value, html, ...attributes }] of Object.entries(patch)) {
     const element = document.getElementById(id);
     if (!element) continue;
+    // The server has escaped this. New words start folded away, as a lesson's answer must.
+    if (html !== undefined && html !== element.shown) {
+      element.innerHTML = element.shown = html;
+      if (element.parentElement.open) element.parentElement.open = false;
+    }
     if (choices) setChoices(element, choices);
     if (value !== undefined && !isInHand(element)) setValue(element, value);
     for (const name in attributes) setAttribute(element, name, attributes[name]);

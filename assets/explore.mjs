@@ -2,7 +2,7 @@
 // newer value of a control replaces one that is still waiting, and slow work starts at rest.
 
 import { applyPatch } from "./controls.mjs";
-import { panelAt } from "./panel.mjs";
+import { panelAt, refreshPlots } from "./panel.mjs";
 import { alertOf, announce, ask } from "./server.mjs";
 
 const REST = 150; // milliseconds
@@ -12,26 +12,40 @@ export class Explore {
     this.root = root;
     this.waiting = [];
     this.listen();
-    this.open(location.search.slice(1));
+    const openAddress = () => this.load(location.search.slice(1));
+    addEventListener("popstate", openAddress);
+    openAddress();
   }
 
   listen() {
     const edit = (element, value, repeats) => this.send({ element: element.id, value, repeats });
     const isBox = (element) => element.matches(".control input[type=text]");
-    const commit = (box) => box.typed && !(box.typed = false) && edit(box, box.value);
+    const commit = (box) => {
+      if (box.typed) edit(box, box.value);
+      box.typed = false;
+    };
     this.root.addEventListener("input", ({ target }) => {
       if (isBox(target)) target.typed = true;
       else if (target.closest(".control")) edit(target, target.value, true);
     });
     this.root.addEventListener("keydown", ({ target, key }) => key === "Enter" && commit(target));
     this.root.addEventListener("focusout", ({ target }) => commit(target));
-    this.root.addEventListener("click", ({ target }) => {
+    document.addEventListener("click", ({ target }) => {
       const button = target.closest("[data-edit], [data-act]");
       if (button) edit(button.closest("[id]"), button.dataset.edit ?? "");
     });
   }
 
+  // A jump, unlike a drag, gets its own place in the history. The display stays as it is.
   open(link) {
+    const display = new URLSearchParams(this.link).get("display");
+    const whole = display && !link.includes("display=") ? `${link}&display=${display}` : link;
+    if (this.link) history.replaceState(null, "", `?${this.link}`);
+    history.pushState(null, "", `?${whole}`);
+    this.load(whole);
+  }
+
+  load(link) {
     this.waiting = [];
     this.send({ link });
   }
@@ -80,12 +94,13 @@ export class Explore {
     this.link = link;
     this.shown = Object.keys(views).map((name) => this.root.querySelector(`[data-panel=${name}]`));
     this.setAlerts(alerts);
+    const { display } = document.documentElement.dataset;
     applyPatch(patch, (control) => control.typed || this.waiting.some((e) => e.element === control.id));
+    if (display !== document.documentElement.dataset.display) refreshPlots();
     const live = this.shown.filter((root) => views[root.dataset.panel]).map(panelAt);
     for (const panel of live) panel.write(views[panel.root.dataset.panel]);
     for (const panel of live) panel.measure();
     await Promise.allSettled(live.map((panel) => panel.paintAtOnce()));
-    this.root.dispatchEvent(new CustomEvent("sgen:frame"));
   }
 
   setAlerts(alerts) {

@@ -1,8 +1,10 @@
 // Starts what the page that Dash has rendered needs.
 
 import { Explore } from "./explore.mjs";
+import { exportPanel } from "./export.mjs";
 import { followSources, refreshPlots } from "./panel.mjs";
-import { announce } from "./server.mjs";
+import { copy, openPasted } from "./share.mjs";
+import { listen } from "./sound.mjs";
 
 const page = document.documentElement;
 const dark = matchMedia("(prefers-color-scheme: dark)");
@@ -20,28 +22,55 @@ function switchTheme() {
   localStorage.setItem("theme", page.dataset.theme);
 }
 
-// A classroom's page is plain HTTP, where there is no navigator.clipboard.
-function copy(text) {
-  const fill = (event) => {
-    event.clipboardData.setData("text/plain", text);
+function enlarge(panel) {
+  for (const button of document.querySelectorAll("[data-enlarge]")) {
+    const root = button.closest(".panel");
+    root.toggleAttribute("data-enlarged", root === panel);
+    button.setAttribute("aria-pressed", root === panel);
+  }
+  if (panel) page.requestFullscreen?.().catch(() => {}); // if refused, it still fills the window
+  else if (document.fullscreenElement) document.exitFullscreen();
+}
+
+const address = () => (explore?.link ? new URL(`?${explore.link}`, location).href : location.href);
+
+function openDialog(name) {
+  // The time makes each opening a change, so that the dialog starts afresh.
+  const opened = { address: address(), at: Date.now() };
+  if (name === "share") window.dash_clientside.set_props("share-address", { data: opened });
+  document.getElementById(name).showModal();
+}
+
+const CLICKS = {
+  "[data-open]": (element, event) => {
+    if (event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-  };
-  document.addEventListener("copy", fill, { once: true });
-  return document.execCommand("copy");
-}
-
-function copyLink() {
-  const address = explore?.link ? new URL(`?${explore.link}`, location).href : location.href;
-  announce(copy(address) ? "Link copied." : "Copy the link from the address bar.");
-  setTimeout(() => announce(""), 2500);
-}
-
-document.addEventListener("click", ({ target }) => {
-  const offer = target.closest("[data-open]");
-  if (offer) open(offer.dataset.open);
-  else if (target.id === "theme") switchTheme();
-  else if (target.id === "copy-link") copyLink();
+    element.closest("dialog")?.close();
+    open(element.dataset.open);
+  },
+  "[data-dialog]": (button) => openDialog(button.dataset.dialog),
+  "[data-close]": (button) => button.closest("dialog").close(),
+  "[data-copy]": (button) => copy(document.getElementById(button.dataset.copy).textContent, button),
+  "[data-export]": (button) => exportPanel(button),
+  "[data-enlarge]": (button) => enlarge(button.ariaPressed === "true" ? null : button.closest(".panel")),
+  "#copy-link": (button) => copy(address(), button),
+  "#listen": (button) => listen(button, explore.link),
+  "#theme": switchTheme,
+};
+document.addEventListener("click", (event) => {
+  for (const menu of document.querySelectorAll(".corner [open]")) menu.open = !!event.target.closest("summary");
+  for (const [selector, act] of Object.entries(CLICKS)) {
+    const element = event.target.closest(selector);
+    if (element) return act(element, event);
+  }
 });
+document.addEventListener("submit", (event) => {
+  if (event.target.id !== "share-form") return;
+  event.preventDefault();
+  openPasted(document.getElementById("share-paste").value);
+});
+document.addEventListener("keydown", ({ key }) => key === "Escape" && enlarge(null));
+document.addEventListener("fullscreenchange", () => document.fullscreenElement || enlarge(null));
 document.addEventListener("sgen:open", ({ detail }) => open(detail));
 dark.addEventListener("change", refreshPlots);
 

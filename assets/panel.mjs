@@ -1,6 +1,7 @@
 // A panel's frame, filled from views. Each follows the address in its `data-source`, and all share
 // one request at a time, in turn: no backlog can form, and to cancel is to stop asking.
 
+import { Player } from "./player.mjs";
 import { Plot, loadPlotly } from "./plot.mjs";
 import { ask, pause } from "./server.mjs";
 
@@ -82,6 +83,7 @@ class Panel {
     this.offer.dataset.open = view.offer?.link ?? "";
     this.bar.value = view.progress;
     this.bar.hidden = view.progress === 1;
+    if (view.film) (this.player ??= new Player(this.plotArea)).load(view.film);
   }
 
   measure() {
@@ -106,6 +108,7 @@ class Panel {
     if (reply.waiting) return setHtml(this.waiting, reply.waiting);
     const view = reply.failed ? { figures: [], table: [[]], note: reply.failed, progress: 1 } : reply;
     this.write(view);
+    this.shownAddress = address;
     this.measure();
     for (const [i, figure] of view.figures.entries()) {
       await this.plots[i].draw(figure);
@@ -147,8 +150,8 @@ async function takeTurns() {
 export function followSources() {
   for (const root of document.querySelectorAll("[data-source]")) {
     const { source } = root.dataset;
-    if (source !== (root.followed ?? "")) panelAt(root).follow((root.followed = source));
-    else continue;
+    if (source === (root.followed ?? "")) continue;
+    panelAt(root).follow((root.followed = source));
     if (!source) root.setAttribute("aria-busy", "false");
   }
 }

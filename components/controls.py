@@ -1,6 +1,6 @@
 """Kinds of control. Each lays itself out once, shows any scene by a patch, and applies an edit.
 
-A patch maps an element's id to its `value`, `choices`, `hidden`, `style` or attributes. The
+A patch maps an element's id to its `value`, `choices`, inner `html` or attributes. The
 browser reports an edit as the element's id and its value.
 """
 
@@ -18,6 +18,20 @@ from .scene import Scene
 from .view import attributes, rich
 
 Patch = dict[str, dict[str, Any]]
+
+
+class Text(Parameter):
+    """An option that holds any text, which whoever uses it checks."""
+
+    @property
+    def allowed(self) -> str:
+        return "text"
+
+    def check(self, value: Any) -> str:
+        return str(value)
+
+    def parse(self, text: str) -> str:
+        return text
 
 
 class Binding(Protocol):

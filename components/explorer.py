@@ -1,18 +1,26 @@
 """From a link to a scene, and from an edit to the next one. Neither can fail: they explain."""
 
-from collections import ChainMap
 from dataclasses import replace
+from functools import lru_cache
 
+from sgen_core.charts.figure import markup
 from sgen_core.models.architectures import ARCH
-from sgen_core.models.links import from_pairs, read_query, to_pairs
-from sgen_core.models.model import Model
+from sgen_core.models.links import read_query, to_pairs, write_query
 from sgen_core.models.parameters import Parameter, ParameterError
 from sgen_core.service.budget import PAGE_PARAMETERS
 
+from . import lesson_card
+from .api import explained
+from .compare import differences, together
 from .controls import Choice, Control, Option, Patch
 from .discovery import declared
+from .lesson_card import LESSON, STEP, TRIED, find_step, step_link, step_of
+from .lessons import Lesson
+from .mending import mended_model
 from .rail import DETAILS, SLIDERS, VIEWING
 from .scene import UNIT, Panel, Scene
+from .toolbar import DISPLAY, PIN, PIN_BUTTON, PROJECTOR, RESEED
+from .view import View
 
 PANELS: dict[str, Panel] = {
     panel.name: panel for panel in declared(f"{__package__}.panels", "PANEL")
@@ -44,20 +52,29 @@ CONTROLS: dict[str, Control] = {
         *SLIDERS,
         *DETAILS,
         *VIEWING,
-        CHOOSER,
+        *(RESEED, CHOOSER, PIN_BUTTON, PROJECTOR),
         *(control for panel in PANELS.values() for control in panel.controls),
     ]
 }
+HIDE = Parameter(
+    "hide", "Hidden controls", "Controls to leave out.", (), words=tuple(CONTROLS), many=True
+)
 OPTIONS = {
-    key: control.parameter
-    for key, control in CONTROLS.items()
-    if key not in PAGE_PARAMETERS and key != ARCH.key
+    parameter.key: parameter
+    for parameter in [*(control.parameter for control in CONTROLS.values()), HIDE, LESSON, STEP]
+    if parameter.key not in (*PAGE_PARAMETERS, ARCH.key, RESEED.key)
 }
 _DEFAULTS = {key: parameter.default for key, parameter in OPTIONS.items()}
 
 
 def shown_panels(scene: Scene) -> list[Panel]:
     return [p for name, p in PANELS.items() if name in scene[SHOWN] and p.applies(scene.model)]
+
+
+def hideable_controls(scene: Scene) -> list[Control]:
+    own = [control for panel in shown_panels(scene) for control in panel.controls]
+    controls = [*SLIDERS, *DETAILS, RESEED, *VIEWING, CHOOSER, *own]
+    return [control for control in controls if control.binding.applies(scene)]
 
 
 def open_link(link: str) -> tuple[Scene, list[str]]:
@@ -67,7 +84,8 @@ def open_link(link: str) -> tuple[Scene, list[str]]:
     except ParameterError as error:
         return open_link("")[0], [f"The {error}. Showing the default instead."]
     errors: list[ParameterError] = []
-    model = _mended_model(pairs, errors)
+    pairs, edits = _with_lesson(pairs, errors)
+    model = mended_model(pairs, errors)
     scene = Scene(model, _DEFAULTS)
     for key in filter(pairs.__contains__, OPTIONS):
         try:
@@ -77,7 +95,62 @@ def open_link(link: str) -> tuple[Scene, list[str]]:
     if model.is_ring and scene[UNIT] > model.N + 1:
         errors.append(ParameterError(UNIT.key, f"must be at most N + 1 = {model.N + 1}"))
     scene = _completed(scene)
-    return scene, [f"In the link, {error}. Using {_used(scene, error.key)}." for error in errors]
+    alerts = [f"In the link, {error}. Using {_used(scene, error.key)}." for error in errors]
+    for key, text in edits.items():
+        scene, refusals = apply_edit(scene, key, text)
+        alerts += refusals
+    return scene, alerts
+
+
+def _with_lesson(
+    pairs: dict[str, str], errors: list[ParameterError]
+) -> tuple[dict[str, str], dict[str, str]]:
+    """A step's link stands for the state in the lesson's file, and maybe for its edits too."""
+    if not pairs.get(LESSON.key):
+        return pairs, {}
+    place = {key: pairs.pop(key) for key in (LESSON.key, STEP.key) if key in pairs}
+    try:
+        _, step = find_step(place[LESSON.key], STEP.parse(place.get(STEP.key, "1")))
+    except ParameterError as error:
+        errors.append(error)
+        return pairs, {}
+    if "v" not in pairs:  # or else the student has moved on from it, and the link has everything
+        pairs = {SHOWN.key: step.panel} | step.pairs | pairs
+    return pairs | place, step.edits if TRIED in pairs else {}
+
+
+def lesson_problems(name: str, lesson: Lesson) -> list[str]:
+    """What a lesson's author should mend."""
+    problems = []
+    for number, step in enumerate(lesson.steps, 1):
+        scene, alerts = open_link(step_link(name, number, tried="on"))
+        alerts += [
+            f"There is no control '{key}' to try." for key in step.edits if key not in CONTROLS
+        ]
+        if step.panel not in [panel.name for panel in shown_panels(scene)]:
+            alerts.append(f"Its link does not show a panel '{step.panel}'.")
+        problems += [f"[{step.title}] {alert}" for alert in alerts]
+    return problems
+
+
+def pinned_scene(scene: Scene) -> Scene | None:
+    """The pinned model, looked at in the same way as the present one."""
+    if not scene[PIN]:
+        return None
+    own = {key: text for key, text in scene.chosen.items() if key not in (PIN.key, "tau", "tie")}
+    return replace(_open_pinned(scene[PIN], write_query(own)), preview=scene.preview)
+
+
+@lru_cache(maxsize=16)
+def _open_pinned(link: str, options: str) -> Scene:
+    return open_link(f"{options}&{link}&pin=&lesson=")[0]
+
+
+def draw(panel: Panel, scene: Scene) -> View:
+    view, pinned = explained(panel.draw, scene), pinned_scene(scene)
+    if pinned and view.charts and not view.film and panel.applies(pinned.model):
+        return together(view, explained(panel.draw, pinned))
+    return view
 
 
 def apply_edit(scene: Scene, element: str, text: str) -> tuple[Scene, list[str]]:
@@ -92,13 +165,35 @@ def apply_edit(scene: Scene, element: str, text: str) -> tuple[Scene, list[str]]
 
 
 def patch(scene: Scene) -> Patch:
-    """What every control and panel frame must show for this scene."""
-    shown = shown_panels(scene)
-    hidden = [panel for panel in PANELS.values() if panel not in shown]
-    idle = {control.key for panel in hidden for control in panel.controls}
-    patches = [control.patch(scene) for key, control in CONTROLS.items() if key not in idle]
-    frames = {f"panel-{panel.name}": {"hidden": panel in hidden} for panel in PANELS.values()}
-    return dict(ChainMap(frames, *patches))
+    """What every control, panel frame and notice must show for this scene."""
+    shown, step, pinned = shown_panels(scene), step_of(scene), pinned_scene(scene)
+    idle = {c.key for panel in PANELS.values() if panel not in shown for c in panel.controls}
+    changes: Patch = {
+        "page": {"data-display": scene[DISPLAY]},
+        "pinned": {"html": markup(differences(scene, pinned)) if pinned else ""},
+        "fixed": {"html": markup(_hidden_values(scene))},
+        **lesson_card.patch(scene),
+    }
+    tried = {"beta" if key == "gain" else key for key in step.edits} if step else set()
+    for key in [key for key in CONTROLS if key not in idle]:
+        changes |= CONTROLS[key].patch(scene)
+        frame = changes[f"{key}-control"]
+        frame |= {"hidden": frame["hidden"] or key in scene[HIDE], "data-pointed": key in tried}
+    for name, panel in PANELS.items():
+        pointed = bool(step and step.panel == name)
+        changes[f"panel-{name}"] = {"hidden": panel not in shown, "data-pointed": pointed}
+    return changes
+
+
+def _hidden_values(scene: Scene) -> str:
+    """Hiding a control never hides what it is set to."""
+    controls = hideable_controls(scene) if scene[HIDE] else []
+    hidden = [c for c in controls if c.key in scene[HIDE] and c not in (RESEED, CHOOSER)]
+    values = [
+        f"{c.parameter.label}: {c.show(scene)[c.key].get('value') or scene[c.parameter]}"
+        for c in hidden
+    ]
+    return f"Fixed by this link. {' · '.join(values)}" if values else ""
 
 
 def _completed(scene: Scene) -> Scene:
@@ -110,42 +205,10 @@ def _completed(scene: Scene) -> Scene:
     return scene
 
 
-def _mended_model(pairs: dict[str, str], errors: list[ParameterError]) -> Model:
-    """A number out of range moves to the nearest limit, and any other bad value is dropped."""
-    pairs = dict(pairs)
-    for key in [key for key in pairs if key in PAGE_PARAMETERS]:
-        try:
-            PAGE_PARAMETERS[key].parse(pairs[key])
-        except ParameterError as error:
-            errors.append(error)
-            if nearest := _nearest_allowed(PAGE_PARAMETERS[key], pairs.pop(key)):
-                pairs[key] = nearest
-    while True:
-        try:
-            return from_pairs(pairs)
-        except ParameterError as error:
-            errors.append(error)
-            if error.key == "gain" and "beta" not in pairs:  # these weights have no onset
-                pairs.pop("gain", None)
-                pairs["beta"] = "0.05"
-            elif pairs.pop(error.key, None) is None:
-                pairs = {}
-
-
-def _nearest_allowed(parameter: Parameter, text: str) -> str:
-    unlimited = replace(parameter, low=-1e300, high=1e300, many=True, number=float, words=())
-    try:
-        values = unlimited.parse(text)
-        values = [min(max(value, parameter.low), parameter.high) for value in values]
-        return parameter.format(parameter.parse(",".join(map(str, values))))
-    except ParameterError:
-        return ""
-
-
 def _used(scene: Scene, key: str) -> str:
     if key in OPTIONS:
         value = scene.options[key]
-        return "the default" if value is None else f"{key} = {OPTIONS[key].format(value)}"
+        return "the default" if value in (None, "") else f"{key} = {OPTIONS[key].format(value)}"
     pairs = to_pairs(scene.model)
     if key in ("beta", "gain") and key not in pairs:
         key = "gain" if key == "beta" else "beta"

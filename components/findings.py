@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sgen_core.arrays import Floats
-from sgen_core.charts import Axis, Chart, Colour, Curve, Mark
+from sgen_core.charts import Axis, Chart, Colour, Curve, Mark, Trace
 from sgen_core.models.links import to_link
 from sgen_core.notation import format_number
 from sgen_core.service import analysis
@@ -90,7 +90,7 @@ def embedding(subject: Subject) -> View:
         return View(note=found.reason)
     shown = scales.lags <= 1.3 * max(found.theiler or 0, found.delay or 0, scales.theiler)
     step = math.ceil(shown.sum() / 1000)
-    traces = [
+    traces: list[Trace] = [
         Mark(1 / math.e, "1/e", Colour.MUTED, horizontal=True),
         Curve(scales.lags[shown][::step], scales.correlation[shown][::step]),
     ]

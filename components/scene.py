@@ -25,7 +25,18 @@ UNIT = Parameter("unit", "Unit shown", "Whose series is shown, in a ring.", 1, i
 
 @dataclass(frozen=True)
 class Scene:
-    KEPT: ClassVar = ("panels", "signal", "axis", "overlay")  # through a change of architecture
+    # The options that outlast a change of architecture.
+    KEPT: ClassVar = (
+        "panels",
+        "signal",
+        "axis",
+        "overlay",
+        "pin",
+        "display",
+        "hide",
+        "lesson",
+        "step",
+    )
 
     model: Model
     options: Mapping[str, Any]  # a value for each option of the page and of every panel

@@ -3,24 +3,28 @@
 import argparse
 import errno
 import logging
+import os
 import socket
 import sys
 import threading
 import webbrowser
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from sgen_core.models.parameters import whole_number
 
 FIRST_PORT, PORTS_TRIED = 8050, 50
-LOOPBACK = "127.0.0.1"
+LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 
 
 def add_command(commands: Any, create_server: Callable[[], Any]) -> None:
     parser = commands.add_parser("serve", help="open the dashboard (the default)")
     parser.add_argument("--host", help="the address to listen on; by default this machine only")
     parser.add_argument("--port", type=int, help=f"by default the first free one from {FIRST_PORT}")
+    parser.add_argument("--classroom", action="store_true", help="serve the local network too")
+    parser.add_argument("--lessons", type=Path, metavar="FOLDER", help="add your own lessons")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.set_defaults(run=partial(serve, create_server))
 
@@ -30,12 +34,24 @@ def serve(create_server: Callable[[], Any], options: argparse.Namespace) -> None
 
     from sgen_core.service.queue import LONGEST_QUEUE
 
-    host = options.host or LOOPBACK
+    from . import classroom
+
+    if options.lessons:
+        if not options.lessons.is_dir():
+            raise OSError(f"there is no folder {options.lessons} to take lessons from")
+        os.environ["SGEN_LESSONS"] = str(options.lessons)
+    host = options.host or (EVERYWHERE if options.classroom else LOOPBACK)
     listener = listen(host, options.port)
-    name = {"0.0.0.0": LOOPBACK, "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
-    address = f"http://{name}:{listener.getsockname()[1]}/"
+    name = {EVERYWHERE: LOOPBACK, "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+    port = listener.getsockname()[1]
+    address = f"http://{name}:{port}/"
     application = create_server()
     print(f"SGen Lab is at {address} (Ctrl-C stops it)", flush=True)
+    if options.classroom:
+        hosts = classroom.local_hosts() if host == EVERYWHERE else [name]
+        addresses = [f"http://{local}:{port}/" for local in hosts]
+        application.config["CLASSROOM_ADDRESS"] = next(iter(addresses), None)
+        classroom.announce(addresses)
     threading.Thread(target=_report_warm_up, daemon=True).start()
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -1,27 +1,30 @@
 """The Dash application: the shell around the pages, and the routes beside them."""
 
+import gzip
 import mimetypes
-from importlib.resources import files
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import plotly
 from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
-from flask import Response, send_file
+from flask import Response, request, send_file
 
 from sgen_core.models.links import read_query
 from sgen_core.service.warmup import is_ready
 
-from . import api
+from . import api, export, share
 from .discovery import declared
 from .pages import Page
 from .view import attributes
 
 NAME = "SGen Lab"
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
+PLOTLY_FILE = Path(plotly.__file__).parent / "package_data/plotly.min.js"
+YEAR = 365 * 86_400
 INDEX = f"""<!DOCTYPE html>
-<html lang="en" data-plotly="{PLOTLY_ADDRESS}">
+<html id="page" lang="en" data-plotly="{PLOTLY_ADDRESS}">
 <head>
 {{%metas%}}<title>{{%title%}}</title><link rel="icon" href="assets/icon.svg">{{%css%}}
 </head>
@@ -53,9 +56,11 @@ def create_app() -> Dash:
         content = (
             page.layout(_query(search)) if page else html.P("There is no such page.", role="alert")
         )
-        return [_masthead(app, list(pages.values()), page), html.Main(content)]
+        return [_masthead(app, list(pages.values()), page), html.Main(content), share.layout()]
 
-    for routes in filter(None, [api.routes, *(page.routes for page in pages.values())]):
+    for routes in filter(
+        None, [api.routes, export.routes, *(page.routes for page in pages.values())]
+    ):
         app.server.register_blueprint(routes, url_prefix="/api")
     app.server.add_url_rule("/healthz", view_func=_health)
     app.server.add_url_rule(f"/{PLOTLY_ADDRESS}", view_func=_plotly)
@@ -74,12 +79,16 @@ def _masthead(app: Dash, pages: list[Page], current: Page | None) -> Component:
         here = attributes(aria_current="page") if page is current else {}
         return html.A(page.title, href=app.get_relative_path(f"/{page.path}"), **here)
 
+    sharing = [
+        html.Button("Share", **attributes(data_dialog="share")),
+        html.Button("Copy link", id="copy-link"),
+    ]
     return html.Header(
         [
             html.H1(NAME),
             html.Nav(list(map(link, pages))),
             html.P(id="status", role="status"),
-            html.Button("Copy link", id="copy-link"),
+            html.Div([*(current.actions() if current else []), *sharing], className="actions"),
             html.Button("◐", id="theme", **attributes(aria_label="Switch between light and dark")),
         ],
         className="masthead",
@@ -91,4 +100,13 @@ def _health() -> Any:
 
 
 def _plotly() -> Response:
-    return send_file(str(files("plotly") / "package_data/plotly.min.js"), max_age=365 * 86_400)
+    """5 MB, so it is worth compressing for a class on Wi-Fi; but not for this machine."""
+    if request.remote_addr == "127.0.0.1" or "gzip" not in request.accept_encodings:
+        return send_file(PLOTLY_FILE, max_age=YEAR)
+    headers = {"Content-Encoding": "gzip", "Cache-Control": f"private, max-age={YEAR}"}
+    return Response(_compressed_plotly(), mimetype="text/javascript", headers=headers)
+
+
+@cache
+def _compressed_plotly() -> bytes:
+    return gzip.compress(PLOTLY_FILE.read_bytes(), compresslevel=5)

@@ -77,6 +77,13 @@ def attributes(**values: Any) -> dict[str, Any]:
     return {key.replace("_", "-"): value for key, value in values.items()}
 
 
+def dialog(name: str, title: str, *children: Component) -> Component:
+    """Opened by any button with data-dialog=name."""
+    close = html.Button("✕", **attributes(data_close="", aria_label="Close"))
+    heading = html.Div([html.H2(title, id=f"{name}-title"), close], className="heading")
+    return html.Dialog([heading, *children], id=name, **attributes(aria_labelledby=f"{name}-title"))
+
+
 EXPORTS = {
     "svg": "Picture (SVG)",
     "png": "Picture (PNG)",

@@ -3,16 +3,23 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
+from urllib.parse import unquote
 
 from dash import html
 from dash.development.base_component import Component
-from flask import Blueprint, request
+from flask import Blueprint, Response, request
 
-from ..api import explained, json_response, once_ready
-from ..explorer import CHOOSER, PANELS, apply_edit, open_link, patch, shown_panels
+from sgen_core.service import playback
+from sgen_core.service.budget import OverBudgetError
+
+from .. import lesson_card
+from ..api import in_turn, json_response, once_ready
+from ..explorer import CHOOSER, PANELS, apply_edit, draw, open_link, patch, shown_panels
+from ..presets import gallery
 from ..rail import DETAILS, SLIDERS, VIEWING, group
 from ..scene import Panel
-from ..view import View, attributes, panel_frame, source
+from ..toolbar import RESEED, actions
+from ..view import View, attributes, dialog, panel_frame, source
 from . import Page
 
 routes = Blueprint("explore", __name__)
@@ -22,17 +29,19 @@ def layout(query: Mapping[str, str]) -> Component:
     rail = html.Aside(
         [
             html.Div([control.layout() for control in SLIDERS], className="sliders"),
-            group("Modes, noise and start", DETAILS),
+            html.P(id="fixed"),
+            group("Modes, noise and start", [*DETAILS, RESEED]),
             group("View", [*VIEWING, CHOOSER]),
         ],
         className="rail",
         **attributes(aria_label="Controls"),
     )
+    frames = [lesson_card.layout(), *map(_frame, PANELS.values())]
     stage = html.Div(
-        [html.Div(id="alerts"), html.Div(list(map(_frame, PANELS.values())), className="panels")],
+        [html.Div(id="alerts"), html.P(id="pinned"), html.Div(frames, className="panels")],
         className="stage",
     )
-    return html.Div([rail, stage], id="explore")
+    return html.Div([rail, stage, dialog("presets", "Presets", gallery())], id="explore")
 
 
 def _frame(panel: Panel) -> Component:
@@ -50,7 +59,7 @@ def frame() -> Any:
         scene, alerts = apply_edit(scene, request.args["element"], request.args.get("value", ""))
     shown, preview = shown_panels(scene), replace(scene, preview=True)
     views = {
-        panel.name: explained(panel.draw, preview).to_json(sketch=True) if panel.live else None
+        panel.name: draw(panel, preview).to_json(sketch=True) if panel.live else None
         for panel in shown
     }
     return json_response(
@@ -63,7 +72,18 @@ def panel_in_full(query: Mapping[str, str]) -> View:
     panel, (scene, _) = PANELS.get(query.get("name", "")), open_link(query.get("link", ""))
     if panel is None or not panel.applies(scene.model):
         raise ValueError("This network has no such panel.")
-    return panel.draw(panel.complete(scene))
+    return replace(
+        draw(panel, panel.complete(scene)), caption=unquote(scene.link).replace("&", "  ")
+    )
 
 
-PAGE = Page("", "Explore", layout, order=0, routes=routes)
+@routes.get("/sound")
+def sound() -> Response:
+    scene, _ = open_link(request.args.get("link", ""))
+    try:
+        return Response(in_turn(lambda: playback.sound(scene.look)), mimetype="audio/wav")
+    except OverBudgetError as error:
+        return json_response({"failed": str(error)})
+
+
+PAGE = Page("", "Explore", layout, order=0, routes=routes, actions=actions)

@@ -71,6 +71,7 @@ def _axis(axis: Axis, scale: Scale) -> Json:
         "title": {"text": markup(axis.title)},
         "type": "log" if axis.log else "linear",
         "range": list(map(math.log10, ends)) if axis.log else ends,
+        "ticks": "",
         "tickvals": ticks,
         "ticktext": labels,
     }

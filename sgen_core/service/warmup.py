@@ -4,6 +4,7 @@ import threading
 
 from ..models.links import from_link
 from ..studies.escape import escape_times
+from ..studies.lyapunov import lyapunov
 from ..studies.simulation import simulate
 from . import series
 
@@ -32,5 +33,7 @@ def _exercise_kernels() -> None:
             "arch=random-perceptron&rule=parallel",
         ):
             simulate(from_link(link), 1, transient=0)
+        for arch in ("network", "random-network"):
+            lyapunov(from_link(f"arch={arch}&N=20"), 16)
     finally:
         _ready.set()  # a fault shows again, with its cause, in the request that meets it

@@ -1,0 +1,22 @@
+// Plays the series once, when asked.
+
+import { announce } from "./server.mjs";
+
+const audio = new Audio();
+
+export async function listen(button, link) {
+  if (!audio.paused) return audio.pause();
+  audio.onplay = audio.onpause = () => button.setAttribute("aria-pressed", !audio.paused);
+  try {
+    const response = await fetch(`api/sound?${new URLSearchParams({ link })}`);
+    if (!response.headers.get("Content-Type").startsWith("audio")) {
+      const { waiting, failed } = await response.json();
+      return announce(waiting ? "The server is busy. Press Listen again in a moment." : failed);
+    }
+    URL.revokeObjectURL(audio.src);
+    audio.src = URL.createObjectURL(await response.blob());
+    await audio.play();
+  } catch {
+    announce("The sound could not be played.");
+  }
+}

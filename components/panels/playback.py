@@ -1,0 +1,29 @@
+from sgen_core.service import playback
+
+from ..figures import strip_chart
+from ..scene import Panel, Scene
+from ..view import View
+
+
+def draw(scene: Scene) -> View:
+    film = playback.film(scene.look)
+    edge = 1.1 * max(abs(film.series).max(), 1)
+    chart = strip_chart(film.series[1:], (-edge, edge), f"time t ({scene.model.sample_name}s)")
+    frames = {
+        "N": scene.model.N,
+        "edge": float(edge),
+        "ring": scene.model.is_ring,
+        **{key: values.round(3).tolist() for key, values in vars(film).items()},
+    }
+    note = "Blue is positive and orange negative. Rewinding replays the same noise."
+    return View([chart], note=note, film=frames)
+
+
+PANEL = Panel(
+    "playback",
+    "Playback",
+    "Each output, with its noise, enters the delay line and pushes the oldest value out.",
+    draw,
+    order=6,
+    wide=True,
+)

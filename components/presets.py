@@ -1,0 +1,75 @@
+"""A gallery of striking states, each with a thumbnail computed from its link."""
+
+from typing import NamedTuple
+
+import numpy as np
+from dash import html
+from dash.development.base_component import Component
+from flask import Blueprint, Response, abort
+
+from sgen_core.charts import Colour
+from sgen_core.models.links import from_link
+from sgen_core.service import series
+
+from .view import attributes
+
+routes = Blueprint("presets", __name__)
+
+
+class Preset(NamedTuple):
+    title: str
+    remark: str
+    link: str
+
+
+# fmt: off
+PRESETS = [
+    Preset("A pure tone", "Just above onset the loop is an ellipse.",
+           "N=100&K=13&phi=0.123&gain=1.05&sigma=0"),
+    Preset("The broadened loop", "The first paper's Fig 3.",
+           "N=50&K=17&phi=0.123&beta=1/17&sigma=0.0577&noise=uniform"),
+    Preset("Saturation", "At high gain the loop becomes a square.",
+           "N=50&K=17&phi=0.123&gain=6&sigma=0.02"),
+    Preset("A beat", "Two close frequencies swell and fade. Press Listen.",
+           "arch=committee&N=1000&K=220,223&phi=0.05,0.01&gain=1.3&sigma=0.005"),
+    Preset("A torus", "Two hidden units, two frequencies, dimension 2.",
+           "arch=two-layer&view=3D"),
+    Preset("A knot", "Two frequencies that lock trace a single curve.",
+           "arch=committee&N=300&K=40,60&phi=0.1,0.15&gain=1.2&sigma=0.003"),
+    Preset("Ringing noise", "Below onset, noise alone keeps it moving.",
+           "N=50&K=17&phi=0.123&gain=0.95&sigma=0.1"),
+    Preset("Chaos", "A random network, with no noise at all.",
+           "arch=random-network&panels=portrait,spectrum,lyapunov"),
+]
+# fmt: on
+
+
+def gallery() -> Component:
+    cards = [
+        html.A(
+            [
+                html.Img(src=f"api/preset/{number}.svg", alt="", width=160, height=160),
+                html.Strong(preset.title),
+                html.Span(preset.remark),
+            ],
+            href=f"./?{preset.link}",
+            **attributes(data_open=preset.link),
+        )
+        for number, preset in enumerate(PRESETS)
+    ]
+    return html.Div(cards, className="gallery")
+
+
+@routes.get("/preset/<int:number>.svg")
+def thumbnail(number: int) -> Response:
+    if number >= len(PRESETS):
+        abort(404)
+    points, _ = series.portrait(series.Look(from_link(PRESETS[number].link), preview=True), (0, 1))
+    x, y = (points / max(abs(points).max(), 0.7) * 185).round().astype(int)
+    dots = "".join(f"M{a} {b}h0" for a, b in np.column_stack([x, -y]).tolist())
+    drawing = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-200 -200 400 400">'
+        f'<path d="{dots}" stroke="{Colour.MEASURED}" stroke-width="4" '
+        'stroke-linecap="round"/></svg>'
+    )
+    return Response(drawing, mimetype="image/svg+xml", headers={"Cache-Control": "max-age=3600"})

@@ -1,0 +1,75 @@
+"""Explore's buttons in the masthead."""
+
+from typing import Any
+
+from dash import html
+from dash.development.base_component import Component
+
+from sgen_core.models.links import to_pairs, write_query
+from sgen_core.models.parameters import PARAMETERS, Parameter
+
+from .controls import Control, Option, Patch, Text
+from .scene import Scene
+from .view import attributes
+
+PIN = Text("pin", "Pin", "Keep this state, in grey, to compare others with. Holds its link.", "")
+DISPLAY = Parameter(
+    "display",
+    "Projector",
+    "Large type and thick traces; or, embedded, no masthead.",
+    "normal",
+    words=("normal", "projector", "embed"),
+)
+NEW_SEED = Parameter(
+    "reseed", "New seed", "Draw the noise, the start and any random weights anew.", number=int
+)
+
+
+class Button(Control):
+    def parts(self) -> list[Any]:
+        return [html.Button(self.parameter.label, id=self.key, **attributes(data_act=""))]
+
+
+class Pin(Button):
+    def show(self, scene: Scene) -> Patch:
+        return {self.key: {"aria-pressed": str(bool(scene[PIN])).lower()}}
+
+    def edit(self, scene: Scene, element: str, text: str) -> Scene:
+        tau = {key: value for key, value in scene.chosen.items() if key in ("tau", "tie")}
+        return scene.with_option(
+            PIN, "" if scene[PIN] else write_query(to_pairs(scene.model) | tau)
+        )
+
+
+class Projector(Button):
+    def show(self, scene: Scene) -> Patch:
+        return {self.key: {"aria-pressed": str(scene[DISPLAY] == "projector").lower()}}
+
+    def edit(self, scene: Scene, element: str, text: str) -> Scene:
+        return scene.with_option(
+            DISPLAY, "normal" if scene[DISPLAY] == "projector" else "projector"
+        )
+
+
+class NewSeed(Button):
+    def show(self, scene: Scene) -> Patch:
+        return {}
+
+    def edit(self, scene: Scene, element: str, text: str) -> Scene:
+        seed = (scene.model.seed + 1) % int(PARAMETERS["seed"].high)
+        return scene.with_model(scene.model.replace(seed=seed))
+
+
+PIN_BUTTON, PROJECTOR, RESEED = (
+    Pin(Option(PIN)),
+    Projector(Option(DISPLAY)),
+    NewSeed(Option(NEW_SEED)),
+)
+
+
+def actions() -> list[Component]:
+    listen = html.Button(
+        "Listen", id="listen", title="Hear the series", **attributes(aria_pressed="false")
+    )
+    presets = html.Button("Presets", **attributes(data_dialog="presets"))
+    return [presets, PIN_BUTTON.layout(), listen, PROJECTOR.layout()]
