@@ -35,7 +35,7 @@ class Notation:
     def pattern(self) -> re.Pattern[str]:
         grouped = rf"[1-9]\d{{0,2}}(?:[{self.thousands}]\d{{3}})+|" if self.thousands else ""
         point = f"[{self.decimal}]"
-        return re.compile(rf"[-+]?(?:(?:{grouped}\d+){point}?\d*|{point}\d+)(?:[eE][-+]?\d+)?")
+        return re.compile(rf"[-+]?(?:(?:{grouped}\d+)(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?")
 
     def numbers(self, cells: pd.Series) -> pd.Series:
         """NaN for a cell that is no number."""
@@ -92,7 +92,8 @@ def read_text(text: str, progress: Progress) -> Table:
     lines = list(islice(FILLED_LINE.finditer(text), LINES_SAMPLED))
     if not lines:
         raise ValueError("the file is empty")
-    if len(lines) <= 2 and len(row := lines[-1][0]) > MAX_COLUMNS:  # a series written across
+    row = lines[-1][0]
+    if len(lines) <= 2 and re.match(r"(?:[^;\t, ]+[;\t, ]+){100}", row):  # a series written across
         between = "[;\t] *" if re.search("[;\t]", row) else ", *| +"
         check_samples(max(row.count(mark) for mark in ";\t, "))
         return read_text(re.sub(between, "\n", row), progress)
@@ -162,7 +163,7 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
 
 def _understood(rows: list[list[str]], notation: Notation) -> tuple[bool, float]:
     """Whether some cells are numbers, and how many of those with digits are numbers or dates."""
-    cells = [cell for row in rows for cell in row[:50] if re.search(r"\d", cell)]
+    cells = [cell[:99] for row in rows for cell in row[:50] if re.search(r"\d", cell)]
     numbers = sum(map(bool, map(notation.pattern.fullmatch, cells)))
     dates = sum(map(bool, map(DATE.fullmatch, cells)))
     words = sum(bool(re.fullmatch(r"[^\t;]*[^\W\d_eE]{2}[^\t;]*", cell)) for cell in cells)
@@ -196,7 +197,7 @@ def _has_commas_in_numbers(lines: list[str]) -> bool:
 
 
 def _groups_thousands(rows: list[list[str]], mark: str) -> bool:
-    """Whether a column mixes 1,234 with 987, and no cell has other than three digits after a mark."""
+    """Whether a column mixes 1,234 with 987, and a mark always has three digits after it."""
     marked = [cell for row in rows for cell in row if mark in cell]
     if len(marked) < 10 or not all(re.fullmatch(r"-?[1-9]\d{0,2}[.,]\d{3}", c) for c in marked):
         return False
@@ -218,7 +219,6 @@ def _parse(data: bytes, layout: Layout, progress: Progress) -> Table:
         skip_blank_lines=False,
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
         low_memory=False,
         chunksize=CELLS_PER_CHUNK // width,
     )

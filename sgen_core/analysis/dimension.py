@@ -31,7 +31,7 @@ RADII = 2 * 2 ** (np.arange(-62, 1) / RADII_PER_OCTAVE)  # in units of the serie
 FEWEST_DECAYS = 100  # a record must span this many correlation times
 LARGEST_DOUBT, LOOSE_DOUBT = 0.10, 0.15
 SHARE = 0.7  # of the vectors, which must have a neighbour at the top of a scaling region
-SMALLEST_EXCESS = 2  # of close pairs, over a surrogate's
+EXCESS_IF_WIDE, EXCESS_IF_SHORT = 2, 10  # close pairs that a plateau needs, over a surrogate's
 # The interval's half-width, relative to the value, is the hypotenuse of these two parts.
 DOUBT_FACTOR, SYSTEMATIC_ERROR = 1.3, 0.04
 NOISE_SCALE = Parameter("noise_scale", "Noise scale", "", number=float)
@@ -90,7 +90,7 @@ def correlation_dimension(
     if len(x) < FEWEST_DECAYS * scales.decay:
         reason = (
             f"The record spans only about {len(x) // scales.decay} correlation times of the "
-            f"{FEWEST_DECAYS} needed: it is too short, or it drifts as strongly coloured noise does."
+            f"{FEWEST_DECAYS} needed: it is too short, or it drifts like strongly coloured noise."
         )
         return Dimension(None, None, reason, scales=scales)
     longest = len(x) // (2 * max(dims or AUTOMATIC_DIMS))
@@ -197,7 +197,8 @@ class _Search:
             self.x, max(found.embedding), found.delay, self.theiler, self.seed, False
         )
         test = SurrogateTest(excerpt.count(excerpt.x), (excerpt.count_surrogate(0),), False)
-        if test.excess < SMALLEST_EXCESS:
+        is_wide = found.region[1] >= 8 * found.region[0]
+        if test.excess < (EXCESS_IF_WIDE if is_wide else EXCESS_IF_SHORT):
             return (
                 "The slopes look flat, but noise with the same spectrum is packed as tightly: "
                 "this may be narrow-band noise."

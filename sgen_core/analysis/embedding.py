@@ -74,8 +74,10 @@ def time_scales(x: Floats) -> TimeScales:
         stride *= 4
     correlation = correlation[: len(seen) // 4]
     unbiased = correlation / (1 - np.arange(len(correlation)) / len(seen))
-    recurs = bool(unbiased[50 * decay :].max(initial=0) > RECURRENCE)
-    delay = _unfolding_delay(unbiased, decay) if recurs else math.ceil(decay / 2)
+    has_lines = unbiased[10 * decay + 40 :].max(initial=0) > RECURRENCE
+    # Narrow-band noise has lines too, for a while, so only the latest lags can tell.
+    recurs = bool(has_lines and unbiased[len(unbiased) // 2 :].max() > RECURRENCE)
+    delay = _unfolding_delay(unbiased, decay) if has_lines else math.ceil(decay / 2)
     short = first_lag_below(correlation, 0.9)
     lags = stride * np.arange(len(correlation))
     return TimeScales(lags, correlation, stride * decay, recurs, stride * delay, stride * short)

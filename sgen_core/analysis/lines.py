@@ -81,7 +81,7 @@ class Lines:
         return max(0.0, float(broad) / self.variance)
 
     def fundamentals(self, peaks: list[float], most: int) -> list[float]:
-        """The lines that an odd nonlinearity does not make out of stronger ones; `most` + 1 at most."""
+        """The lines that tanh does not make out of stronger ones; `most` + 1 at most."""
         found: list[float] = []
         for peak in peaks:
             strong = self.power(peak) > WEAKEST * self.power(peaks[0])
@@ -95,7 +95,10 @@ class Lines:
             # No tanh has stronger harmonics than a square wave, whose amplitudes are 1/order.
             if abs(fold(order * f) - peak) < self.width and power < 2 * self.power(f) / order**2:
                 return True
-        if not fundamentals or power > 0.01 * self.power(fundamentals[0]):
+        if not fundamentals or power > 0.1 * self.power(fundamentals[0]):
             return False
+        for f in fundamentals:  # a bump on the skirt that noise gives a line
+            if abs(f - peak) < 8 * self.width and power < 0.01 * self.power(f):
+                return True
         triples = product([sign * f for f in fundamentals for sign in (1, -1)], repeat=3)
         return any(abs(fold(sum(three)) - peak) < 1.5 * self.width for three in triples)

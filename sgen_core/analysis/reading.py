@@ -46,7 +46,7 @@ def read_series(
 
 
 def as_recording(data: Any) -> Recording:
-    """An array or a list; or a pandas Series, whose index of times is checked like a time column."""
+    """An array or a list; or a pandas Series, whose index is checked like a time column."""
     if isinstance(data, Recording):
         return data
     times, name = None, ""

@@ -61,7 +61,7 @@ class Excerpt:
         x = x[::stride]
         size = min(LONGEST_EXCERPT, int(0.95 * len(x)))
         size -= size % (1 << max(0, size.bit_length() - 5))  # such lengths transform quickly
-        jumps = (x[size : 2 * size] - x[: min(size, len(x) - size)]) ** 2
+        jumps = abs(x[size : 2 * size] - x[: min(size, len(x) - size)])
         begin = int(np.argmin(jumps[:-1] + jumps[1:]))
         x = x[begin : begin + size] if recurs else _made_normal(x[begin : begin + size])
         unit = (x - x.min()) / (np.ptp(x) or 1)
@@ -109,13 +109,14 @@ class SurrogateTest:
     def verdict(self) -> str:
         if self.recurs:
             return (
-                "The series keeps coming back to itself, as on a loop or a torus. Surrogates of "
-                "such a series keep its lines, so this test neither gives nor takes away a dimension."
+                "The series keeps coming back to itself, as on a loop or a torus. Its surrogates "
+                "keep its lines, so this test neither gives nor takes away a dimension."
             )
         if self.differs:
+            excess, count = format_number(self.excess, 2), len(self.surrogates)
             return (
-                f"The series has {format_number(self.excess, 2)} times the close pairs of its surrogates, and "
-                f"more than all {len(self.surrogates)} (p = {self.p_value:.2f}). It is unlike "
+                f"The series has {excess} times the close pairs of its surrogates, and "
+                f"more than all {count} (p = {self.p_value:.2f}). It is unlike "
                 "linear noise, though that alone does not make it deterministic."
             )
         return (

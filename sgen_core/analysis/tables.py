@@ -40,6 +40,8 @@ def from_array(array: np.ndarray) -> Table:
     array = np.atleast_1d(array.squeeze())
     if array.ndim > (1 if array.dtype.names else 2):
         raise ValueError(f"the array must be a vector or a table, not of shape {array.shape}")
+    if not array.size:
+        raise ValueError("the array is empty")
     check_samples(max(array.shape))
     if array.dtype.names:
         names = list(array.dtype.names)

@@ -94,7 +94,7 @@ def survey(origin: Origin, settings: Settings) -> Survey:
 
 def surrogates(found: Survey) -> Progress[SurrogateTest] | None:
     study = series.surrogate_study(found)
-    return study and advance(study)
+    return advance(study) if study else None
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ def match_generator(data: Any, N: int | None = None, delay: int = 1) -> Match:
 
 
 def _resolved(x: Floats) -> Lines:
-    """Noise in the loop broadens a generator's lines, so look coarsely enough to take them whole."""
+    """Noise in the loop broadens a generator's lines, so look coarsely enough to hold them."""
     finest = Lines.of(x, SEGMENTS[0])
     if finest.broad_share(finest.peaks()) < 4 * finest.white_share:
         for segment in SEGMENTS:

@@ -63,7 +63,7 @@ def _lorenz(
 
 
 def coloured_noise(n: int, seed: int = 1, exponent: float = 1.0, corner: float = 0.0) -> Floats:
-    """Gaussian, with unit variance and power falling as f^−exponent above the frequency `corner`."""
+    """Gaussian, of variance 1, with power falling as f^−exponent above the frequency `corner`."""
     white = np.fft.rfft(np.random.default_rng(seed).normal(size=4 * n))
     frequency = np.hypot(np.fft.rfftfreq(4 * n), max(corner, 1 / (4 * n)))
     x = np.fft.irfft(white * frequency ** (-exponent / 2))[:n]
