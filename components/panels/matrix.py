@@ -1,4 +1,5 @@
 from sgen_core.charts import Axis, Chart, Image
+from sgen_core.models.network import is_network
 from sgen_core.service import network
 
 from ..remarks import window_of
@@ -19,6 +20,7 @@ PANEL = Panel(
     "Weight matrix",
     "Rows that are alike line up in diagonal stripes; each new prototype or mode blurs them.",
     draw,
-    order=20,
-    applies=lambda model: model.is_ring,
+    order=3.3,
+    default=True,
+    applies=is_network,
 )

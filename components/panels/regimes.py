@@ -22,7 +22,7 @@ COLOUR = Parameter(
     words=("exponent", "concentration"),
 )
 USUAL_PLANES = (("alpha", "N"), ("gamma", "gain"), ("phi", "beta"), ("gain", "N"))
-EXPONENT_RANGE = (-0.4, 0.4)
+EXPONENT_RANGE = (-0.5, 0.5)
 
 
 def complete(scene: Scene) -> Scene:

@@ -1,6 +1,7 @@
 import numpy as np
 
 from sgen_core.charts import Axis, Chart, Image
+from sgen_core.models.network import is_network
 from sgen_core.service import network
 
 from ..remarks import window_of
@@ -21,6 +22,7 @@ PANEL = Panel(
     "Space and time",
     "Order is a wave that travels round the ring; in chaos the stripes break up.",
     draw,
-    order=21,
-    applies=lambda model: model.is_ring,
+    order=3.6,
+    default=True,
+    applies=is_network,
 )

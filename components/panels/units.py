@@ -5,9 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sgen_core.charts import Axis, Chart, Colour
-from sgen_core.models.generator import SequenceGenerator
-from sgen_core.models.model import Model
-from sgen_core.models.network import ToeplitzNetwork
+from sgen_core.models.network import is_network
 from sgen_core.service import network
 
 from ..figures import dots, lag_title
@@ -34,10 +32,6 @@ def draw(scene: Scene) -> View:
         offer=None if "lyapunov" in shown else more.offer("Watch λ converge"),
         columns=("Per sweep", "Motion"),
     )
-
-
-def is_network(model: Model) -> bool:
-    return isinstance(model, ToeplitzNetwork) or not isinstance(model, SequenceGenerator)
 
 
 PANEL = Panel(

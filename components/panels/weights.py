@@ -71,10 +71,10 @@ def _term(model: ModeGenerator, m: int) -> str:
 
 def _rows(model: ModeNetwork) -> str:
     if model.gamma > 1:
-        row = f"Σ_m R_im cos(2πK_m D/{model.N} + πφ_im), {model.gamma} modes a row"
+        row = f"Σ_m R_im cos(2π K_m D/{model.N} + π φ_im), {model.gamma} modes a row"
     else:
-        K = f"·{model.K[0]}" if model.alpha == 1 and model.K else "K_i "
-        row = f"R_i cos(2π{K}D/{model.N} + πφ_i), at distance D"
+        K = f"·{model.K[0]}" if model.alpha == 1 and model.K else " K_i "
+        row = f"R_i cos(2π{K}D/{model.N} + π φ_i), at distance D"
     return f"J_ij = {row}" + (f"; {model.alpha} prototypes" if model.alpha > 1 else "")
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Complexes, Floats
 from . import draws
 from .draws import Draw
-from .generator import ModeGenerator, rescale_wave_numbers
+from .generator import ModeGenerator, SequenceGenerator, rescale_wave_numbers
 from .model import DEFAULT, Model
 from .parameters import PARAMETERS, ParameterError
 from .resonance import Resonance, resonances, swept
@@ -196,3 +196,8 @@ class Network(RowPhaseNetwork):
         if "K" in changes and self.alpha == len(self.K) and PARAMETERS["K"].check(changes["K"]):
             changes = {"alpha": None} | changes
         return super().replace(**changes)
+
+
+def is_network(model: Model) -> bool:
+    """Whether it is one of this paper's, as a generator under the parallel rule is not."""
+    return isinstance(model, ToeplitzNetwork) or not isinstance(model, SequenceGenerator)

@@ -106,7 +106,8 @@ class ModeRing:
         for first in np.unique(first_modes):
             basis = waves(self.K[first : first + own], self.N, distances) * (distances > 0)
             for i in np.flatnonzero(first_modes == first):
-                J[i] = (self.coefficient[units[i]] @ basis[:, count - 1 - i :][:, :count]).real
+                terms = self.coefficient[units[i], :, None] * basis[:, count - 1 - i :][:, :count]
+                J[i] = terms.real.sum(axis=0)
         return J
 
 
