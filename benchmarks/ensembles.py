@@ -38,7 +38,7 @@ def map_row():
     ours = best_time(lambda: passages(tau, ratio, 1, range(trials))) / steps
     literal = best_time(lambda: literal_map_steps(tau, tau / ratio, trials)) / steps
     baseline = f"literal loop, {literal * 1e9:.0f} ns"
-    return Row("A step of the amplitude map", f"{ours * 1e9:.1f} ns", baseline, literal / ours, 3)
+    return Row("A step of the amplitude map", f"{ours * 1e9:.1f} ns", baseline, literal / ours, 10)
 
 
 def rows():

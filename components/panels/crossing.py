@@ -26,7 +26,10 @@ def draw(scene: Scene) -> View:
     crossing = noisy.crossing(rivals, scene[TRIAL] - 1)
     well = f"{format_number(noisy.amplitude(rivals.gain), 3)} without noise"
     readings = [Reading("Amplitude in the first well", format_number(crossing.resting, 3), well)]
-    note = f"The escape histogram's perceptron, at its τ = {format_number(tau)}."
+    note = (
+        f"The escape histogram's perceptron, at its τ = {format_number(tau)}. "
+        "The contours are the potential of the amplitude map, eq 32."
+    )
     offer = None
     if crossing.left is None or crossing.arrived is None:
         note += f" It was still in its well after {format_number(noisy.CROSSING_STEPS)} steps."
@@ -57,9 +60,7 @@ def over_the_potential(crossing: noisy.Crossing, tau: float) -> Chart:
     height = noisy.potential(*np.meshgrid(grid, grid))
     x, y = crossing.amplitudes / unit
     traces: list[Trace] = [
-        Image(
-            grid, grid, np.where(height < 0.1, height, np.nan), "U", range=(-1, 0), contours=True
-        ),
+        Image(grid, grid, np.where(height < 0.1, height, np.nan), "", range=(-1, 0), contours=True),
         Curve(x, y, colour=Colour.MUTED, width=0.4),
     ]
     if crossing.passage is not None:
@@ -70,7 +71,7 @@ def over_the_potential(crossing: noisy.Crossing, tau: float) -> Chart:
         Points([noisy.SADDLE], [noisy.SADDLE], "saddle", Colour.FOURTH),
     ]
     first, second = (Axis(f"A_{mode}/√τ", (-0.08, reach)) for mode in (1, 2))
-    return Chart(first, second, traces, square=True)
+    return Chart(first, second, traces, square=True, size=1.25)
 
 
 PANEL = Panel(

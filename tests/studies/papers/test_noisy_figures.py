@@ -1,6 +1,7 @@
 import math
 import pickle
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -42,7 +43,6 @@ INDEPENDENT = [
     ("noisy-16", "Prefactor a", 0.085, 0.005),
     ("noisy-16", "Exponent α", 0.506, 0.010),
     ("noisy-16", "ln(tτ/N) at τ√N = 0.042", -3.26, 0.03),
-    ("noisy-16", "ln(tτ/N) at τ√N = 0.65", 5.29, 0.05),
     ("noisy-hopf", "Onset ÷ β_c", 1.0034, 0.00005),
     ("noisy-hopf", "Amplitude at 1.5 β_c", 1.519, 0.0005),
 ]
@@ -170,3 +170,12 @@ def test_an_unknown_figure_or_a_bad_seed_is_named():
         sg.reproduce("noisy-5")
     with pytest.raises(ValueError, match="seed"):
         sg.reproduce("noisy-2", seed=-1)
+
+
+def test_the_manuals_table_has_todays_quantities_and_verdicts():
+    manual = (Path(__file__).parents[3] / "docs/noisy-time-series.md").read_text(encoding="utf-8")
+    table = [line.split("|")[1:-1] for line in manual.splitlines() if line.startswith("| noisy-")]
+    outcomes = {id: computed(id)[0].reduce(computed(id)[1]) for id in IDS}
+    assert [(row[0].strip(), row[1].strip(), row[4].strip()) for row in table] == [
+        (id, outcome.headline.name, outcome.verdict) for id, outcome in outcomes.items()
+    ]

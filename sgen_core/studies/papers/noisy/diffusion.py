@@ -28,8 +28,8 @@ METHOD = (
     "time, fitted with an intercept; its error comes from the scatter between runs."
 )
 ANGLE = (
-    "The paper takes the phase from the angle of (S(t), S(t − 1)). That adds a constant of about σ² "
-    "to the variance, and slips on a thin loop or in strong noise, so it is not used here."
+    "The paper takes the phase from the angle of (S(t), S(t − 1)). That adds a constant of about "
+    "σ² to the variance, and slips on a thin loop or in strong noise, so it is not used here."
 )
 
 

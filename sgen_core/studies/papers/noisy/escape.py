@@ -139,7 +139,7 @@ def _where_it_holds(medians: list[Median]) -> list[str]:
     ordered = sorted(medians, key=lambda median: median.cell.x)
     inside = [math.exp(_excess(median)) for median in ordered if median.cell.is_middle]
     outside = [
-        f"{math.exp(_excess(median)):.2g} at τ√N = {median.cell.x:.2g}"
+        f"{math.exp(_excess(median)):.2g} at τ√N = {median.cell.x:.2g} (N = {median.cell.N})"
         for median in ordered
         if not median.cell.is_middle
     ]
