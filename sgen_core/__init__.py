@@ -22,6 +22,7 @@ from .studies.escape import escape_times
 from .studies.lyapunov import lyapunov
 from .studies.matching import match_generator
 from .studies.papers import reproduce
+from .studies.rare import RoughEstimateWarning, rare_escape, rare_map_escape
 from .studies.series import analyze
 from .studies.simulation import NotSettledWarning, Run, simulate
 from .studies.specimens import example_series
@@ -39,6 +40,7 @@ __all__ = [
     "Perceptron",
     "RandomNetwork",
     "RandomPerceptron",
+    "RoughEstimateWarning",
     "RowAmplitudeNetwork",
     "RowModeNetwork",
     "RowPhaseNetwork",
@@ -55,6 +57,8 @@ __all__ = [
     "match_generator",
     "power_spectrum",
     "predict",
+    "rare_escape",
+    "rare_map_escape",
     "read_series",
     "reproduce",
     "simulate",
