@@ -26,6 +26,7 @@ from .studies.rare import RoughEstimateWarning, rare_escape, rare_map_escape
 from .studies.series import analyze
 from .studies.simulation import NotSettledWarning, Run, simulate
 from .studies.specimens import example_series
+from .studies.sweeps import sweep
 from .theory.orbit import predict
 
 __all__ = [
@@ -62,6 +63,7 @@ __all__ = [
     "read_series",
     "reproduce",
     "simulate",
+    "sweep",
     "to_link",
     "weights",
 ]
