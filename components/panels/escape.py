@@ -1,7 +1,7 @@
 """Escapes need two rival modes just above onset, so this panel runs a perceptron of its own."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from sgen_core.notation import format_number
 from sgen_core.service import escape
 
 from ..controls import Option, Slider, Switch, geometric_stops, switch_parameter
+from ..rare_escapes import rare_view, theory_view
 from ..scene import Panel, Scene
 from ..view import Offer, Reading, View
 
@@ -92,10 +93,15 @@ def draw(scene: Scene) -> View:
         f"a perceptron with modes K = {rivals.K[0]} and {rivals.K[1]}, at N = {rivals.N:,}, "
         f"σ = {format_number(rivals.sigma)} and τ√N/σ = {format_number(plan.depth, 3)}"
     )
+    if plan.within_reach:
+        return direct_view(scene, plan, running)
+    if plan.is_estimable:
+        return rare_view(plan, running)
+    return replace(theory_view(plan, running), offer=working_setting(scene))
+
+
+def direct_view(scene: Scene, plan: escape.Plan, running: str) -> View:
     limit = format_number(escape.MAX_STEPS)
-    if not plan.within_reach:
-        note = f"Out of reach: for {running}, a trial would outlast the budget of {limit} steps."
-        return View(note=note, offer=working_setting(scene))
     progress = escape.escapes(plan)
     waits = progress.result
     censored = int(waits.censored.sum())

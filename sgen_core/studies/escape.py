@@ -12,11 +12,13 @@ from ..dynamics.lanes import NEVER, first_passages
 from ..models.model import Model
 from ..models.parameters import ParameterError, whole_number
 from ..models.perceptron import Perceptron
+from ..theory import wells
 from ..theory.escape import rough_median
 from .simulation import start_state
 from .study import Study, batches
 
 MAX_STEPS = 10**9
+KRAMERS_FROM = 3  # the barrier above which his formula is nearer than eq 42
 SMALLEST_RIVALRY = 9  # the N from which two modes fit that are not each other's harmonics
 
 
@@ -29,18 +31,21 @@ def escape_times(
     trials would hardly ever end within it is refused.
     """
     trials = whole_number("trials", trials, 1, 10**7)
-    study = escape_study(model, trials, MAX_STEPS if max_steps is None else max_steps)
+    return escape_study(model, trials, step_limit(model, max_steps)).run(workers)
+
+
+def step_limit(model: Model, max_steps: int | None) -> int:
     if max_steps is None and expected_steps(model) > MAX_STEPS:
         problem = f"is too weak for this gain: a trial would take over {MAX_STEPS:.0e} steps"
-        raise ParameterError("sigma", f"{problem}; raise it, lower the gain, or give max_steps")
-    return study.run(workers)
+        raise ParameterError("sigma", f"{problem}; use the rare-event method, or give max_steps")
+    return MAX_STEPS if max_steps is None else max_steps
 
 
 def escape_study(
     model: Model, trials: int, max_steps: int, batch: int = 256
 ) -> Study[WaitingTimes]:
     max_steps = whole_number("max_steps", max_steps, 1, 2**62)
-    rivals = _require_rivals(model)
+    rivals = require_rivals(model)
     tasks = [partial(passage_times, rivals, part, max_steps) for part in batches(trials, batch)]
     return Study(tasks, partial(_collect, max_steps))
 
@@ -52,7 +57,32 @@ def passage_times(model: Perceptron, trials: range, max_steps: int) -> Integers:
 
 def expected_steps(model: Model) -> float:
     """An order of magnitude for one trial, for planning work."""
-    return rough_median(model.N, model.beta * model.resonances[0].response - 1, model.sigma)
+    return math.exp(min(log_expected_steps(require_rivals(model)), 700))
+
+
+def log_expected_steps(model: Perceptron) -> float:
+    tau, height = model.beta * model.resonances[0].response - 1, barrier(model)
+    if height > KRAMERS_FROM:
+        return wells.kramers_log_time(model.N, tau, height, len(model.K))
+    deepest = math.sqrt(6 * KRAMERS_FROM / model.N) * model.sigma
+    return math.log(rough_median(model.N, min(tau, deepest), model.sigma))
+
+
+def gains_of(model: Perceptron) -> list[float]:
+    """Each mode's β over its own onset; rounded, so that equal modes are equal."""
+    return [round(model.beta * resonance.response, 12) for resonance in model.exact_resonances]
+
+
+def barrier(model: Perceptron, lead: float = 1.0) -> float:
+    """The lowest climb to a rival, in units of the noise. Close to onset it is τ²N/(6σ²)."""
+    first, *others = gains_of(model)
+    if first <= 1 or not model.R[0]:
+        return 0.0
+    rivals = {
+        (max(gain, 0.5), lead * R / model.R[0]) for gain, R in zip(others, model.R[1:], strict=True)
+    }
+    climb = min(wells.climb((first, gain), ratio or 1.0) for gain, ratio in rivals)
+    return climb / max(wells.temperature(model.N, model.sigma, first), 1e-200)
 
 
 def rival_modes(N: int, tau: float, sigma: float, noise: str, seed: int) -> Perceptron:
@@ -70,11 +100,14 @@ def _wave_numbers_near(ideal: float, N: int) -> list[int]:
 
 def _resonances(a: int, b: int, N: int) -> tuple[bool, int]:
     """Through the cubic term of tanh, these sums tie the modes' phases when they alias to zero."""
-    harmonic = any(total % N == 0 for total in (a - b, 3 * a - b, 3 * a + b, 3 * b - a, 3 * b + a))
-    return harmonic, sum(total % N == 0 for total in (4 * a, 4 * b, 2 * a + 2 * b))
+    return are_harmonics(a, b, N), sum(total % N == 0 for total in (4 * a, 4 * b, 2 * a + 2 * b))
 
 
-def _require_rivals(model: Model) -> Perceptron:
+def are_harmonics(a: int, b: int, N: int) -> bool:
+    return any(total % N == 0 for total in (a - b, 3 * a - b, 3 * a + b, 3 * b - a, 3 * b + a))
+
+
+def require_rivals(model: Model) -> Perceptron:
     if not isinstance(model, Perceptron):
         raise ParameterError("arch", "must be perceptron for an escape between modes")
     if model.is_ring:

@@ -1,0 +1,150 @@
+"""Sweeps: the results of `sgen sweep`, plotted and fitted."""
+
+import base64
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from dash import Input, Output, State, callback, dcc, html, no_update
+from dash.development.base_component import Component
+
+from sgen_core.notation import format_number, with_error
+from sgen_core.service import sweeps
+from sgen_core.service.sweeps import EXAMPLE, EXAMPLE_STUDY, LAWS, MAX_BYTES, Results
+
+from ..sweep_view import TITLES, explore_link, plot
+from ..view import View, attributes, panel_frame, source, source_address
+from . import Page
+
+LISTED = 500
+USUAL_LAW = {"escape": "exponential", "width": "power", "diffusion": "power"}
+FITS = {name: law.title for name, law in LAWS.items()} | {"none": "No fit"}
+GROUPINGS = {"apart": "A series for each setting", "together": "All points as one"}
+
+
+def layout(query: Mapping[str, str]) -> Component:
+    prompt = [
+        html.Strong("Open a results.csv"),
+        html.Span(f"or drop it here; up to {MAX_BYTES >> 20} MB"),
+    ]
+    recipe = [
+        html.P("The example was computed just now from this file:"),
+        html.Pre(EXAMPLE_STUDY),
+        html.P("Save one like it, and run:"),
+        html.Pre("sgen sweep study.toml -o results"),
+    ]
+    rail = [
+        dcc.Upload(html.Button(prompt), id="sweeps-upload"),
+        html.P(id="sweeps-status", role="status"),
+        _choice("y", "Plot", {}),
+        _choice("x", "Against", {}),
+        _choice("fit", "Fit", FITS),
+        _choice("series", "Series", GROUPINGS, "apart"),
+        html.Details([html.Summary("Make your own"), *recipe], className="group"),
+        dcc.Store(id="sweeps-file"),
+    ]
+    listing = html.Section(
+        [html.H2("Points"), html.Div(id="sweeps-points")], className="panel", id="sweeps-listing"
+    )
+    chart = panel_frame("sweep", "Sweep", "Click a point to open its model in Explore.")
+    stage = [html.Div(id="sweeps-alerts"), html.Div([chart, listing], className="panels")]
+    aside = html.Aside(rail, className="rail", **attributes(aria_label="File and plot"))
+    return html.Div([aside, html.Div(stage, className="stage")], id="sweeps")
+
+
+def _choice(name: str, title: str, options: Any, value: str | None = None) -> Component:
+    return html.Fieldset([html.Legend(title), dcc.RadioItems(options, value, id=f"sweeps-{name}")])
+
+
+@callback(
+    output={
+        "alert": Output("sweeps-alerts", "children"),
+        "emptied": Output("sweeps-upload", "contents"),
+        "opened": {
+            "file": Output("sweeps-file", "data"),
+            "status": Output("sweeps-status", "children"),
+            "points": Output("sweeps-points", "children"),
+            "fit": Output("sweeps-fit", "value"),
+            **{axis: [Output(f"sweeps-{axis}", p) for p in ("options", "value")] for axis in "xy"},
+        },
+    },
+    inputs=[Input("sweeps-upload", "contents"), State("sweeps-upload", "filename")],
+)
+def open_file(contents: str | None, name: str | None) -> dict[str, Any]:
+    """A file that cannot be read leaves the last one open. Emptying lets it be chosen again."""
+    name = (name or "")[:100] if contents else "An example"
+    try:
+        ticket = (
+            sweeps.receive(base64.b64decode(contents.partition(",")[2])) if contents else EXAMPLE
+        )
+        results = sweeps.results(ticket)
+        points = _table(results)
+    except ValueError as error:
+        alert = html.P(f"Could not read {name}: {error}.", role="alert")
+        kept = dict.fromkeys(("file", "status", "points", "fit"), no_update)
+        return {
+            "alert": alert,
+            "emptied": None,
+            "opened": kept | dict.fromkeys("xy", [no_update] * 2),
+        }
+    count = len(results.columns["link"])
+    opened = {
+        "file": {"results": ticket, "file": name},
+        "status": f"{name}: {results.study}, {count:,} point{'s' * (count > 1)}",
+        "points": points,
+        "fit": USUAL_LAW.get(results.study, "none"),
+        "x": _options(results.axes),
+        "y": _options(results.quantities),
+    }
+    return {"alert": None, "emptied": None, "opened": opened}
+
+
+def _options(names: list[str]) -> list[Any]:
+    return [{name: TITLES[name] for name in names}, next(iter(names), None)]
+
+
+def _table(results: Results) -> list[Component]:
+    """Also the way to a point's model for whoever cannot click on a chart."""
+    count, measured = len(results.columns["link"]), results.quantities[:2]
+    columns = {TITLES[key]: results.columns[key] for key in results.grid}
+    for name in measured:
+        pairs = zip(results.numbers(name)[:LISTED], results.numbers(f"{name}_error"), strict=False)
+        columns[TITLES[name]] = [
+            with_error(*pair).replace(format_number(float("nan")), "–") for pair in pairs
+        ]
+    columns |= {
+        key.title(): cells
+        for key in ("method", "note")
+        if any(cells := results.columns.get(key, []))
+    }
+    rows = [
+        html.Tr(
+            [html.Td(cells[row][:100]) for cells in columns.values()]
+            + [html.Td(html.A("Explore", href=f"./?{explore_link(results, row)}"))]
+        )
+        for row in range(min(count, LISTED))
+    ]
+    head = html.Thead(html.Tr(list(map(html.Th, [*columns, "Model"]))))
+    more = [html.P(f"The first {LISTED} of {count:,}.", className="note")] * (count > LISTED)
+    return [html.Table([head, html.Tbody(rows)]), *more]
+
+
+@callback(
+    Output("panel-sweep", "data-source"),
+    Input("sweeps-file", "data"),
+    *(Input(f"sweeps-{name}", "value") for name in ("x", "y", "fit", "series")),
+)
+def show(file: dict[str, str] | None, x: str, y: str, fit: str, series: str) -> str:
+    return source_address("sweep", **file, x=x, y=y, fit=fit, series=series) if file else ""
+
+
+@source("sweep")
+def sweep_view(query: Mapping[str, str]) -> View:
+    results = sweeps.results(query.get("results", ""))
+    x, y, name = (query.get(key, "") for key in ("x", "y", "file"))
+    view = plot(results, x, y, query.get("fit", ""), query.get("series") == "together")
+    script = f"import pandas as pd\n\nprint(pd.read_csv({name!r})[{[x, y]!r}])\n"
+    return replace(view, caption=name, script="" if query["results"] == EXAMPLE else script)
+
+
+PAGE = Page("sweeps", "Sweeps", layout, order=4)
