@@ -4,6 +4,7 @@ import math
 
 from sgen_core.arrays import Integers
 from sgen_core.models.model import Model
+from sgen_core.models.network import is_network
 from sgen_core.notation import format_number
 from sgen_core.service.series import Condition
 
@@ -12,6 +13,7 @@ from .view import Offer
 
 NEAR_ONSET = 0.005
 SATURATED = 0.9999
+BROAD = "The spectrum is broad, so the predictions, which are for an ordered orbit, do not apply."
 
 
 def state_of(scene: Scene, condition: Condition) -> str:
@@ -26,10 +28,14 @@ def state_of(scene: Scene, condition: Condition) -> str:
         remark += f" {rest}" if condition.peak < 0.5 else ""
     elif abs(gain - 1) < NEAR_ONSET or abs(model.gain - 1) < 1e-9:
         remark = "At onset the orbit is tiny and forms very slowly, and any noise swamps it."
+    elif not exact.active and is_network(model) and not model.sigma and condition.peak > 0.1:
+        remark = "Every mode is below its own onset, but together they keep the network moving."
     elif not exact.active:
         remark = f"Below onset (β = {format_number(gain, 3)} β_c) there is no orbit. {rest}"
     elif not condition.oscillation.prediction.active and model.prototype(0) is not None:
         remark = "This unit's prototype is below its own onset, so it only echoes the others."
+    elif condition.broad:
+        remark = BROAD
     elif all(mode.is_steady for mode in exact.survivors):
         motion = (
             "rests at one value"

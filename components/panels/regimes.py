@@ -35,7 +35,8 @@ def complete(scene: Scene) -> Scene:
 
 
 def _choices(scene: Scene) -> dict[str, str]:
-    return {key: PARAMETERS[key].label for key in network.possible_sides(scene.model)}
+    keys = network.possible_sides(scene.model)
+    return {key: PARAMETERS[key].label.replace("_", "") for key in keys}  # a menu has no subscripts
 
 
 def _axis(side: network.Side) -> Axis:

@@ -5,6 +5,7 @@ from sgen_core.service import series
 
 from ..controls import Choice, Option
 from ..figures import spectrum_chart
+from ..remarks import BROAD
 from ..scene import Panel, Scene
 from ..view import Reading, View
 
@@ -47,7 +48,9 @@ def draw(scene: Scene) -> View:
             Reading("Peak at", f"{found.frequency * scale:.{digits}f}", "no prediction")
         )
     note = ""
-    if modes and not condition.exact.active:
+    if condition.broad and condition.exact.active:
+        note = BROAD
+    elif modes and not condition.exact.active and model.sigma:
         note = "Below onset the line is only a resonance that the noise rings."
     elif is_plain and any(2 * K > model.N for K in getattr(model, "K", ())):
         note = "A wave number above N/2 shows at its mirror image, N − k."

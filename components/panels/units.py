@@ -37,7 +37,7 @@ def draw(scene: Scene) -> View:
 PANEL = Panel(
     "units",
     "Several units",
-    "In order each unit keeps to a loop. More prototypes or modes dissolve the loops into chaos.",
+    "In order each unit keeps to a loop. Raise α or γ, and the loops dissolve.",
     draw,
     order=1.5,
     live=True,

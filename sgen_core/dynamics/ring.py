@@ -64,13 +64,32 @@ def _turned(cos: Pack, sin: Pack, x: Pack, y: Pack) -> tuple[Pack, Pack]:
 
 
 @inlined
+def _one_sum(z: complex, values: Floats) -> complex:
+    """Σ z^d values[d]. Too few modes to fill a pack, so its lanes share the terms instead."""
+    stride = z
+    for _ in range(WIDTH - 1):
+        stride *= z
+    packs, lanes = len(values) // WIDTH, np.zeros((2, WIDTH))
+    for lane in range(len(values) % WIDTH):
+        lanes[0, lane] = values[packs * WIDTH + lane]
+    u, v = load(lanes, 0), load(lanes, 1)
+    for pack in range(packs - 1, -1, -1):
+        u, v = _turned(stride.real, stride.imag, u, v)
+        u += load(values, pack)
+    store(lanes, 0, u)
+    store(lanes, 1, v)
+    result = 0j
+    for lane in range(WIDTH - 1, -1, -1):
+        result = z * result + complex(lanes[0, lane], lanes[1, lane])
+    return result
+
+
+@inlined
 def _rebuild(cos: Floats, sin: Floats, state: Floats, x: Floats, y: Floats) -> None:
     """x + iy = Σ_{d=1..N−1} z^d S_d, by Horner's rule."""
     for m in range(len(cos) if len(cos) <= FEW_MODES else 0):
-        a = b = 0.0
-        for j in range(len(state) - 2, 0, -1):
-            a, b = _turned(cos[m], sin[m], a + state[j], b)
-        x[m], y[m] = a, b
+        one = _one_sum(complex(cos[m], sin[m]), state[:-1]) - state[0]
+        x[m], y[m] = one.real, one.imag
     for pack in range(len(cos) // WIDTH):
         c, s = load(cos, pack), load(sin, pack)
         u = v = 0 * c

@@ -179,7 +179,7 @@ class Network(RowPhaseNetwork):
 
     arch = "network"
     title = "Network, α prototypes (eq 14)"
-    example = "N=500&K=23,89&phi=0.4,0.1&gain=2"
+    example = "N=500&K=23,89&phi=0.4,0.1&gain=2&seed=2"
 
     alpha: int = DEFAULT
     gamma: int = DEFAULT

@@ -123,7 +123,7 @@ PARAMETERS = table(
     Parameter("gamma", "Modes a row γ",
               "How many modes each row sums. All but the first come from the seed.",
               1, int, 1, MAX_MODES, slider=(1, 128)),
-    Parameter("phases", "Phases of the modes",
+    Parameter("phases", "Phases",
               "How a row's modes get their φ: by-row draws it within ±0.5 for every row, wide "
               "within ±1, and shared within ±0.5 once for all rows.",
               "by-row", words=("by-row", "wide", "shared")),

@@ -6,9 +6,11 @@ import numpy as np
 
 from ..analysis.dimension import Dimension, local_slopes
 from ..analysis.estimate import Estimate
+from ..analysis.signals import concentration
 from ..analysis.spectrum import Spectrum, power_spectrum
 from ..arrays import Floats
 from ..models.model import Model
+from ..models.network import is_network
 from ..studies import observation
 from ..studies.observation import Broadening, Oscillation
 from ..studies.simulation import Run
@@ -70,6 +72,7 @@ class Condition:
     settled: bool
     at_rest: bool
     peak: float  # the largest size of the output
+    broad: bool  # a network's unit has less than half its power in one line
 
 
 @cached_locally
@@ -79,8 +82,9 @@ def condition(look: Look) -> Condition:
     peak = float(abs(head.output).max())
     oscillation = observation.oscillation(look.model, head, look.unit)
     exact = predict(look.model, finite_size=True)
+    broad = is_network(look.model) and concentration(head.output[:1024, None]) < 0.5
     is_settled = bool(whole.settled) or look.preview
-    return Condition(oscillation, exact, is_settled, peak < observation.AT_REST, peak)
+    return Condition(oscillation, exact, is_settled, peak < observation.AT_REST, peak, broad)
 
 
 @cached_locally

@@ -25,6 +25,7 @@ WATCHED_UNITS, WATCHED_LAPS = 32, 1024
 NEUTRAL = 0.005  # an exponent within this of zero, per lap, is that of an ordered motion
 CLEAR_GROWTH = 10  # e-folds: more than the stretching and shear along an orbit can give
 AT_REST = 1e-8
+FINEST = 1e-6  # the least relative error quoted: at a fixed point, the blocks do not scatter at all
 
 
 class Motion(StrEnum):
@@ -116,7 +117,8 @@ def _mean_of_blocks(growth: Floats) -> Estimate:
     if np.isneginf(growth).any():
         return Estimate(-math.inf, 0.0)
     blocks = np.array([block.mean() for block in np.array_split(growth, BLOCKS)])
-    return Estimate(float(growth.mean()), float(blocks.std(ddof=1)) / math.sqrt(BLOCKS))
+    mean, error = float(growth.mean()), float(blocks.std(ddof=1)) / math.sqrt(BLOCKS)
+    return Estimate(mean, max(error, FINEST * abs(mean)))
 
 
 def _read(trajectory: Trajectory, growth: Floats, settled: bool) -> Motion:

@@ -89,3 +89,11 @@ def test_odd_networks_are_drawn_or_explained(link):
         for preview in {False, panel.live}:
             found = panel.draw(replace(scene, preview=preview))
             assert found.to_json(preview)["figures"] or found.note
+
+
+def test_predictions_are_withdrawn_where_they_do_not_apply():
+    assert "do not apply" in view("spectrum", "arch=network&N=200&alpha=20").note
+    assert not view("spectrum", "arch=network&N=200").note
+    assert (
+        "keep the network moving" in view("portrait", "arch=row-modes&N=200&gamma=70&gain=0.9").note
+    )

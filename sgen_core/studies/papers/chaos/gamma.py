@@ -57,7 +57,7 @@ def plan(seed: int, full: bool) -> Plan:
 
 
 def plan_wide(seed: int, full: bool) -> Plan:
-    sizes = (64, 128, 256, 512, 1024) if full else (64, 128, 256)
+    sizes = (64, 128, 256, 512, 1024) if full else (64, 90, 128, 180, 256)
     grids = {N: ladder(N / 8, N / 2 - 1, 1.2) for N in sizes}
     reduce = partial(_slopes, (ONSET, WEAK), Claim(0.75, allowance=0.25, scale=1))
     return Scan(wide, "N", "γ", grids, 16, seed).plan(reduce)

@@ -1,10 +1,12 @@
 """Fig 2: a phase shifts the line a little in space, and by N + 1 times as much in time."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
+from ....analysis.estimate import Estimate
 from ....analysis.fits import mean_of
 from ....analysis.spectrum import Spectrum, power_spectrum
 from ....charts import Axis, Chart, Colour, Mark, Trace
@@ -25,6 +27,7 @@ SCATTERED = BY_ROW.replace(phi=0, phi_spread=1)
 # Each case's name, and its K and φ for eq 10.
 CASES = (("common phase", 33, 0.1), ("phases by row", 22, 0.2))
 GAINS = (0.005, 0.2, 2.0)
+READING_ERROR = 0.001  # of a peak, in wave numbers
 
 
 @dataclass(frozen=True)
@@ -72,12 +75,13 @@ def _outcome(cells: tuple, results: list) -> Outcome:
         for run in runs[:1]:
             temporal.append(spectrum_curve(run.temporal, N, name, Colour.nth(index)))
             spatial.append(spectrum_curve(_up_to(run.spatial, 50), N, "", Colour.nth(index)))
-        times = mean_of([N * run.temporal.peak() for run in runs]) if runs else None
-        places = mean_of([N * spatial_peak(run.spatial) for run in runs]) if runs else None
+        times = _place([run.temporal.peak() for run in runs])
+        places = _place([spatial_peak(run.spatial) for run in runs])
         measurements += [
             Measurement(f"Temporal peak, {name}", times, Claim(in_time, allowance=1)),
             Measurement(f"Spatial peak, {name}", places, Claim(in_space, allowance=0.01)),
         ]
+    fates = "; ".join(_fates(beta, found[beta]) for beta in GAINS if beta in found)
     power = Axis("power ÷ its peak", (1e-10, 3), log=True)
     return Outcome(
         [
@@ -85,8 +89,16 @@ def _outcome(cells: tuple, results: list) -> Outcome:
             Chart(Axis("spatial wave number", (10, 45)), power, spatial),
         ],
         measurements,
-        [_fates(beta, found[beta]) for beta in GAINS if beta in found],
+        [f"With phases anywhere within ±1: {fates}."] if fates else [],
     )
+
+
+def _place(frequencies: list[float]) -> Estimate | None:
+    """As a wave number. Without disorder all runs agree, and only the reading's error is left."""
+    if not frequencies:
+        return None
+    mean = mean_of(N * np.array(frequencies))
+    return Estimate(mean.value, math.hypot(mean.error, READING_ERROR))
 
 
 def _up_to(spectrum: Spectrum, wave_number: float) -> Spectrum:
@@ -95,10 +107,8 @@ def _up_to(spectrum: Spectrum, wave_number: float) -> Spectrum:
 
 
 def _fates(beta: float, fates: list[str]) -> str:
-    return (
-        f"With phases anywhere within ±1 and β = {beta:g}, {fates.count('rest')} of {len(fates)} "
-        f"samples decay to rest, and {fates.count('broad')} have a broad spectrum."
-    )
+    rest, broad = fates.count("rest"), fates.count("broad")
+    return f"at β = {beta:g}, {rest} of {len(fates)} samples decay to rest and {broad} are broad"
 
 
 FIG_2 = Figure(

@@ -22,7 +22,7 @@ from .samples import SWEEPS, TRANSIENT, seeds
 
 Family = Callable[[int, int, int], Model]  # from a series' setting, the scanned value and a seed
 TASK_SECONDS = 0.2
-RUN_SWEEPS = TRANSIENT + 2.5 * SWEEPS  # the disturbance costs as much as the state
+RUN_SWEEPS = TRANSIENT + 1.5 * SWEEPS  # with the disturbance's share of the work
 ALLOWANCE = 0.05  # on an exponent that the paper gives as an order of magnitude
 METHOD = (
     f"Each run has fresh disorder, {TRANSIENT:,} sweeps of transient and {SWEEPS:,} measured. The "
