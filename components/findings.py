@@ -17,6 +17,7 @@ from .figures import dimension_charts, dots, portrait_chart, spectrum_chart, str
 from .view import Offer, Reading, View
 
 FREQUENCY = "frequency (cycles a sample)"
+SLOW = 15  # a correlation time that would squeeze the spectrum against zero on a linear axis
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,10 @@ def spectrum(subject: Subject) -> View:
         return View(note=found.dimension.reason)
     peak = format_number(found.spectrum.peak())
     note = f"The strongest frequency is {peak} cycles a sample. The variance is scaled to 1."
-    return View([spectrum_chart(found.spectrum, FREQUENCY, 1)], note=note)
+    chart = spectrum_chart(found.spectrum, FREQUENCY, 1)
+    if found.dimension.scales and found.dimension.scales.decay >= SLOW:
+        chart = replace(chart, x=Axis(FREQUENCY, (found.spectrum.frequency[1], 0.5), log=True))
+    return View([chart], note=note)
 
 
 def embedding(subject: Subject) -> View:
@@ -197,13 +201,9 @@ FINDINGS = {
         "Where the slopes are flat, and agree from one m to the next, lies the dimension.",
         dimension,
     ),
-    "spectrum": Finding(
-        "Power spectrum", "Lines for a loop or a torus; bands for chaos or noise.", spectrum
-    ),
+    "spectrum": Finding("Power spectrum", "Lines for tori; bands for chaos or noise.", spectrum),
     "embedding": Finding("Settings", "What was chosen, and on what evidence.", embedding),
-    "surrogates": Finding(
-        "Surrogates", "Against noise with the same values and spectrum.", surrogates
-    ),
+    "surrogates": Finding("Surrogates", "Against noise with the same spectrum.", surrogates),
     "generator": Finding(
         "A matching generator",
         "One hidden unit for each independent line of the spectrum.",

@@ -11,7 +11,7 @@ from itertools import islice, product
 import numpy as np
 import pandas as pd
 
-from .limits import MAX_CELLS, MAX_COLUMNS, MAX_SAMPLES, check_samples
+from .limits import MAX_CELLS, MAX_COLUMNS, MAX_SAMPLES, check_columns, check_samples
 
 Progress = Callable[[float], object]  # told the share of the work that is done
 
@@ -128,8 +128,7 @@ def _layout(lines: list[re.Match[str]]) -> Layout:
     ):
         first -= 1
     width = max(len(row) for row in rows[first:])
-    if width > MAX_COLUMNS:
-        raise ValueError(f"the table has more than {MAX_COLUMNS:,} columns")
+    check_columns(width)
     dates = frozenset(
         k for k, is_read in enumerate(usual) if is_read and not number(rows[whole][k])
     )

@@ -12,6 +12,11 @@ def check_size(size: int) -> None:
         raise ValueError(f"the file is larger than the limit of {MAX_BYTES >> 20} MB")
 
 
+def check_columns(count: int) -> None:
+    if count > MAX_COLUMNS:
+        raise ValueError(f"the table has more than the limit of {MAX_COLUMNS:,} columns")
+
+
 def check_samples(count: int) -> None:
     if count > MAX_SAMPLES:
         raise ValueError(f"the series is longer than the limit of {MAX_SAMPLES:,} samples")

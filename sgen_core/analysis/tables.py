@@ -9,7 +9,7 @@ import numpy as np
 from charset_normalizer import from_bytes
 
 from .delimited import Progress, Table, read_text
-from .limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_samples, check_size
+from .limits import MAX_CELLS, MAX_UNPACKED_BYTES, check_columns, check_samples, check_size
 
 ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "cp1252"]  # those that spreadsheets write
 
@@ -32,10 +32,10 @@ def _from_npy(data: bytes) -> Table:
         array = np.load(io.BytesIO(data), allow_pickle=False)
     except Exception as error:  # a bad header raises errors of many kinds
         raise ValueError("the .npy file is damaged, or holds objects and not numbers") from error
-    return from_array(array)
+    return _from_array(array)
 
 
-def from_array(array: np.ndarray) -> Table:
+def _from_array(array: np.ndarray) -> Table:
     """A vector, records, or a matrix whose longer side is time."""
     array = np.atleast_1d(array.squeeze())
     if array.ndim > (1 if array.dtype.names else 2):
@@ -49,6 +49,7 @@ def from_array(array: np.ndarray) -> Table:
     else:
         columns = list(np.atleast_2d(array if len(array) < max(array.shape) else array.T))
         names = [""] * len(columns)
+    check_columns(len(columns))
     if any(column.dtype.kind not in "iuf" or column.ndim != 1 for column in columns):
         raise ValueError(
             f"the array holds values of type {array.dtype}, which are not real numbers"
