@@ -57,7 +57,7 @@ def sweep(
 
     run(Folder(Path(folder), define(study)), workers, client, progress)
     words = dict.fromkeys(("note", "samples"), str)
-    table = pd.read_csv(Path(folder) / RESULTS, dtype=words, float_precision="round_trip")
+    table = pd.read_csv(Path(folder) / RESULTS, dtype=words)
     return table.fillna({"note": ""})
 
 
