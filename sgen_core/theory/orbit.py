@@ -126,7 +126,7 @@ def row_amplitudes(model: Model, mode: Mode) -> Floats:
     A(j) is proportional to R(j), and the constant is the one at which the rows sustain it.
     """
     shares = model.shares(mode)
-    sizes: Floats = abs(shares)
+    sizes: Floats = np.abs(shares)
     own = shares[shares != 0]
     if not mode.oscillates or np.ptp(abs(own)) < 1e-9:
         return mode.amplitude * sizes
