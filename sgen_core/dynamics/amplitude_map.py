@@ -9,6 +9,7 @@ from ..arrays import Integers, Keys
 from ..jit import kernel
 from ..simd import WIDTH, at_most, load, store
 from .noise import STRIDE, noise_pair
+from .pushed import map_step
 
 
 @kernel
@@ -33,10 +34,7 @@ def map_passages(tau: float, variance: float, keys: Keys) -> Integers:
         while ended < len(keys) and not at_most(x * x, y * y):
             kick_x, kick_y = noise_pair(counter, sigma, True)
             counter += STRIDE + STRIDE
-            x, y = (
-                x + tau * x * (1 - 0.25 * x * x - 0.5 * y * y) + kick_x,
-                y + tau * y * (1 - 0.25 * y * y - 0.5 * x * x) + kick_y,
-            )
+            x, y = map_step(x, y, tau, kick_x, kick_y)
             time += 1
         store(xs, 0, x)
         store(ys, 0, y)
