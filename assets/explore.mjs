@@ -73,6 +73,7 @@ export class Explore {
       if (reply.waiting) this.retry(edit);
       else if (reply.failed) await this.recover(edit, reply.failed);
       else await this.show(reply);
+      if (reply.patch && !element) this.bringLessonIntoView();
     }
     this.restTimer = setTimeout(() => this.rest(), this.lastEdit + REST - performance.now());
   }
@@ -101,6 +102,17 @@ export class Explore {
     for (const panel of live) panel.write(views[panel.root.dataset.panel]);
     for (const panel of live) panel.measure();
     await Promise.allSettled(live.map((panel) => panel.paintAtOnce()));
+  }
+
+  bringLessonIntoView() {
+    const rail = this.root.querySelector(".rail");
+    const control = rail.querySelector("[data-pointed]");
+    const step = document.getElementById("lesson-place").textContent;
+    if (step === (this.step ?? "")) return;
+    this.step = step;
+    scrollTo(0, 0);
+    const isOutOfSight = control && control.offsetTop + control.offsetHeight > rail.clientHeight;
+    rail.scrollTop = isOutOfSight ? control.offsetTop - 8 : 0;
   }
 
   setAlerts(alerts) {

@@ -74,16 +74,24 @@ document.addEventListener("fullscreenchange", () => document.fullscreenElement |
 document.addEventListener("sgen:open", ({ detail }) => open(detail));
 dark.addEventListener("change", refreshPlots);
 
+// Dash calls its radio buttons and checkboxes a listbox, which hides them from screen readers.
+function mendRoles() {
+  for (const list of document.querySelectorAll(".dash-radioitems[role], .dash-checklist[role]")) {
+    list.removeAttribute("role");
+  }
+  for (const option of document.querySelectorAll(".dash-options-list:not([role]) [aria-selected]")) {
+    for (const name of ["role", "aria-selected"]) option.removeAttribute(name);
+  }
+}
+
 function start() {
   const root = document.getElementById("explore");
-  if (root) {
-    explore = new Explore(root);
-    watcher.disconnect();
-  }
+  if (root) explore ??= new Explore(root);
   followSources();
+  mendRoles();
 }
 const watcher = new MutationObserver(start);
-watcher.observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-source"] });
+watcher.observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-source", "aria-selected"] });
 start();
 
 try {

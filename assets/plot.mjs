@@ -31,7 +31,9 @@ export function loadPlotly() {
 function thinned(axis, room, labelSize) {
   const every = Math.ceil((axis.tickvals.length * labelSize) / Math.max(room, 1));
   const anchor = Math.max(axis.tickvals.indexOf(0), 0);
-  const kept = (_, i) => (i - anchor) % every === 0;
+  const last = axis.tickvals.length - 1;
+  const alone = anchor < every && anchor + every > last; // one tick gives no scale, so keep the ends
+  const kept = (_, i) => (alone ? i === 0 || i === last : (i - anchor) % every === 0);
   return { ...axis, tickvals: axis.tickvals.filter(kept), ticktext: axis.ticktext.filter(kept) };
 }
 

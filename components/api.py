@@ -1,14 +1,14 @@
 """The requests that panels make. They bypass Dash's callbacks, which cannot be cancelled."""
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import partial
 from typing import Any, TypeVar
 
 import orjson
 from flask import Blueprint, Response, abort, request
 
 from sgen_core.service.queue import BusyError, FairQueue
-from sgen_core.service.warmup import COMPILING, is_ready
+from sgen_core.service.warmup import COMPILING, Stage, has_reached
 
 from .view import SOURCES, View
 
@@ -37,21 +37,17 @@ def in_turn(work: Callable[[], Argument]) -> Argument:
     return queue.run(work, request.environ.get("waitress.client_disconnected", lambda: False))
 
 
-def once_ready(route: Callable[..., Response]) -> Callable[..., Response]:
-    """Until the kernels are compiled the reply says so, and the page asks again."""
-
-    @wraps(route)
-    def guarded(**arguments: Any) -> Response:
-        return route(**arguments) if is_ready(wait=1.5) else json_response({"waiting": COMPILING})
-
-    return guarded
+def compiling() -> Response:
+    """A normal reply, which the page shows while it asks again."""
+    return json_response({"waiting": COMPILING})
 
 
 @routes.get("/view/<name>")
-@once_ready
 def view(name: str) -> Response:
     if name not in SOURCES:
         abort(404)
+    if not has_reached(Stage.PANELS, wait=1.5):
+        return compiling()
     draw = partial(explained, SOURCES[name], request.args.to_dict())
     return json_response(in_turn(lambda: draw().to_json()))
 

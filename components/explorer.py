@@ -14,7 +14,7 @@ from .api import explained
 from .compare import differences, together
 from .controls import Choice, Control, Option, Patch
 from .discovery import declared
-from .lesson_card import LESSON, STEP, TRIED, find_step, step_link, step_of
+from .lesson_card import LESSON, STEP, TRIED, TWINS, find_step, step_link, step_of
 from .lessons import Lesson
 from .mending import mended_model
 from .rail import DETAILS, SLIDERS, VIEWING
@@ -174,7 +174,7 @@ def patch(scene: Scene) -> Patch:
         "fixed": {"html": markup(_hidden_values(scene))},
         **lesson_card.patch(scene),
     }
-    tried = {"beta" if key == "gain" else key for key in step.edits} if step else set()
+    tried = {*step.edits, *map(TWINS.get, step.edits)} if step else set()
     for key in [key for key in CONTROLS if key not in idle]:
         changes |= CONTROLS[key].patch(scene)
         frame = changes[f"{key}-control"]

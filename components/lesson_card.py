@@ -14,6 +14,8 @@ from .view import attributes
 
 LESSON = Text("lesson", "Lesson", "The lesson being followed: its file's name.", "")
 STEP = Parameter("step", "Step", "The lesson's step.", 1, int, 1, 999)
+# Controls that do the same job as one that a step asks for.
+TWINS = {"gain": "beta", "seed": "reseed"}
 TRIED = "tried"  # in a step's link: with the change that the student is asked to try
 
 
@@ -82,6 +84,8 @@ def patch(scene: Scene) -> Patch:
     if number == len(lesson.steps):
         following, label = step_link(later[0], 1) if later else "", "Next lesson"
     outside = scene.with_option(LESSON, "").with_option(STEP, 1).link
+    pin = {key: text for key, text in scene.chosen.items() if key == "pin"}
+    tried = step_link(name, number, tried="on", **pin)
     return {
         "lesson": {"hidden": False},
         "lesson-place": {"html": markup(f"{lesson.title} · {number} of {len(lesson.steps)}")},
@@ -92,7 +96,7 @@ def patch(scene: Scene) -> Patch:
         "lesson-reveal": {"hidden": not step.answer},
         "lesson-answer": {"html": markup(step.answer)},
         "lesson-back": {"disabled": number == 1, "data-open": step_link(name, number - 1)},
-        "lesson-try": {"hidden": not step.edits, "data-open": step_link(name, number, tried="on")},
+        "lesson-try": {"hidden": not step.edits, "data-open": tried},
         "lesson-next": {"hidden": not following, "data-open": following, "html": label},
         "lesson-leave": {"data-open": outside},
     }

@@ -86,10 +86,9 @@ def listen(host: str, port: int | None) -> socket.socket:
 
 
 def _report_warm_up() -> None:
-    from sgen_core.service.warmup import COMPILING, is_ready
+    from sgen_core.service.warmup import COMPILING, Stage, has_reached
 
-    if not is_ready(wait=2):
+    if not has_reached(Stage.FRAMES, wait=2) or not has_reached(Stage.EVERYTHING, wait=6):
         print(COMPILING, flush=True)
-        while not is_ready(wait=60):
-            pass
+        has_reached(Stage.EVERYTHING, wait=None)
         print("The kernels are ready.", flush=True)

@@ -12,7 +12,7 @@ from dash.development.base_component import Component
 from flask import Response, request, send_file
 
 from sgen_core.models.links import read_query
-from sgen_core.service.warmup import is_ready
+from sgen_core.service.warmup import Stage, has_reached
 
 from . import api, export, share
 from .discovery import declared
@@ -96,7 +96,7 @@ def _masthead(app: Dash, pages: list[Page], current: Page | None) -> Component:
 
 
 def _health() -> Any:
-    return ("ready", 200) if is_ready() else ("compiling the kernels", 503)
+    return ("ready", 200) if has_reached(Stage.PANELS) else ("compiling the kernels", 503)
 
 
 def _plotly() -> Response:

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -10,6 +11,7 @@ import urllib.error
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
 
 from playwright.sync_api import sync_playwright
 
@@ -17,6 +19,11 @@ ROOT = Path(__file__).parents[1]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 COMPLETE = """document.querySelector('[data-panel]:not([hidden])')
     && !document.querySelector('[data-panel][aria-busy=true]:not([hidden])')"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 def wait_until_healthy(address, seconds=180):
@@ -36,7 +43,7 @@ def running(command, **options):
         try:
             yield process
         finally:
-            process.kill()
+            process.terminate()  # and not kill, so that a server stops its own workers
 
 
 @contextmanager
@@ -70,3 +77,34 @@ def chromium():
 
 def wait_until_complete(page, seconds=90):
     page.wait_for_function(COMPLETE, timeout=seconds * 1000)
+
+
+def panel(page, name):
+    return page.locator(f"[data-panel={name}]")
+
+
+def reading(page, name, row=0):
+    return panel(page, name).locator("tbody tr").nth(row).locator("td").all_inner_texts()
+
+
+def address(page):
+    return dict(parse_qsl(urlsplit(page.url).query))
+
+
+def slider(page, name):
+    return page.get_by_role("slider", name=re.compile(f"^{name}$"))
+
+
+def type_in(page, key, text):
+    page.fill(f"#{key}", text)
+    page.press(f"#{key}", "Enter")
+    wait_until_complete(page)
+
+
+def drag(page, name, *places):
+    """Leaves the button down."""
+    box = slider(page, name).bounding_box()
+    for i, place in enumerate(places):
+        page.mouse.move(box["x"] + place * box["width"], box["y"] + box["height"] / 2, steps=25)
+        if i == 0:
+            page.mouse.down()

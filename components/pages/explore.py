@@ -11,9 +11,10 @@ from flask import Blueprint, Response, request
 
 from sgen_core.service import playback
 from sgen_core.service.budget import OverBudgetError
+from sgen_core.service.warmup import Stage, has_reached
 
 from .. import lesson_card
-from ..api import in_turn, json_response, once_ready
+from ..api import compiling, in_turn, json_response
 from ..explorer import CHOOSER, PANELS, apply_edit, draw, open_link, patch, shown_panels
 from ..presets import gallery
 from ..rail import DETAILS, SLIDERS, VIEWING, group
@@ -51,9 +52,10 @@ def _frame(panel: Panel) -> Component:
 
 
 @routes.get("/frame")
-@once_ready
 def frame() -> Any:
     """One frame of a drag: a link and an edit in; the new link, controls and live panels out."""
+    if not has_reached(Stage.FRAMES, wait=1.5):
+        return compiling()
     scene, alerts = open_link(request.args.get("link", ""))
     if "element" in request.args:
         scene, alerts = apply_edit(scene, request.args["element"], request.args.get("value", ""))

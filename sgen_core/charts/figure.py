@@ -39,7 +39,10 @@ def to_figure(chart: Chart, sketch: bool = False) -> Json:
         _trace(trace, x, y) | {"name": markup(trace.name), "showlegend": bool(trace.name)}
         for trace in chart.traces
     ]
+    has_links = any("customdata" in trace for trace in data)
     for trace in data:
+        if has_links and trace.get("mode") == "lines":
+            trace["hoverinfo"] = "skip"  # or a curve through a point would take its click
         dtype = "f4" if trace.get("meta") == "cloud" else "f8"
         for key, scale in (("x", x), ("y", y)):
             trace[key] = _positions(trace[key], scale) if sketch else _packed(trace[key], dtype)

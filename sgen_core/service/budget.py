@@ -11,7 +11,7 @@ from .cache import compute, key_of, store
 
 Result = TypeVar("Result")
 
-_PAGE_LIMITS = {"N": 10_000, "alpha": 128, "gamma": 256}
+_PAGE_LIMITS = {"N": 10_000, "alpha": 128, "gamma": 128}
 PAGE_PARAMETERS = {
     key: replace(parameter, high=_PAGE_LIMITS.get(key, parameter.high))
     for key, parameter in PARAMETERS.items()

@@ -1,6 +1,8 @@
-"""Getting the kernels ready in the background, while the server already answers."""
+"""Getting the kernels ready in the background, most urgent first, while the server answers."""
 
+import logging
 import threading
+from enum import Enum, auto
 
 from ..models.links import from_link
 from ..studies.escape import escape_times
@@ -10,30 +12,46 @@ from . import series
 
 COMPILING = "Compiling the kernels. This happens on the first start only."
 
-_ready = threading.Event()
+
+class Stage(Enum):
+    FRAMES = auto()
+    PANELS = auto()
+    EVERYTHING = auto()
+
+
+_reached = {stage: threading.Event() for stage in Stage}
 _started = threading.Lock()
 
 
-def is_ready(wait: float = 0) -> bool:
+def has_reached(stage: Stage, wait: float | None = 0) -> bool:
     """Starts the work on first use, which is after any fork by a multi-process server."""
     if _started.acquire(blocking=False):
-        threading.Thread(target=_exercise_kernels, name="warm-up", daemon=True).start()
-    return _ready.wait(wait)
+        threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()
+    return _reached[stage].wait(wait)
 
 
-def _exercise_kernels() -> None:
-    try:
-        look = series.Look(from_link(""), preview=True)
-        series.band(look)
-        series.dimension(look)
-        escape_times(from_link("N=20&K=3,6&gain=1.05&sigma=0.3"), trials=1)
-        for link in (
-            "rule=parallel",
-            "arch=random-perceptron",
-            "arch=random-perceptron&rule=parallel",
-        ):
-            simulate(from_link(link), 1, transient=0)
-        for arch in ("network", "random-network"):
-            lyapunov(from_link(f"arch={arch}&N=20"), 16)
-    finally:
-        _ready.set()  # a fault shows again, with its cause, in the request that meets it
+def _warm_up() -> None:
+    for stage, exercise in zip(Stage, (_frames, _panels, _rare_escapes), strict=True):
+        try:
+            exercise()
+        except Exception:  # the page goes on, and the request that needs this meets the fault
+            logging.getLogger(__name__).exception("A kernel could not be prepared")
+        _reached[stage].set()
+
+
+def _frames() -> None:
+    series.band(series.Look(from_link(""), preview=True))
+
+
+def _panels() -> None:
+    series.dimension(series.Look(from_link(""), preview=True))
+    escape_times(from_link("N=20&K=3,6&gain=1.05&sigma=0.3"), trials=1)
+    simulate(from_link("arch=random-perceptron"), 1, transient=0)
+    for arch in ("network", "random-network"):
+        lyapunov(from_link(f"arch={arch}&N=20"), 16)
+
+
+def _rare_escapes() -> None:
+    from ..studies.rare import rare_escape
+
+    rare_escape(from_link("N=30&K=4,9&gain=1.3&sigma=0.2"))

@@ -1,46 +1,14 @@
-import re
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import urlsplit
 
 import driving
 import pytest
-from driving import wait_until_complete
+from driving import address, drag, panel, reading, slider, type_in, wait_until_complete
 from playwright.sync_api import expect
 
 FIG_3 = "?N=50&K=17&phi=0.123&beta=1/17&sigma=0.0577&noise=uniform"
 FIVE = ["portrait", "broadening", "spectrum", "dimension", "escape"]
 INK = """canvas => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height)
     .data.filter((value, i) => i % 4 == 3 && value).length"""
-
-
-def panel(page, name):
-    return page.locator(f"[data-panel={name}]")
-
-
-def reading(page, name, row=0):
-    return panel(page, name).locator("tbody tr").nth(row).locator("td").all_inner_texts()
-
-
-def address(page):
-    return dict(parse_qsl(urlsplit(page.url).query))
-
-
-def slider(page, name):
-    return page.get_by_role("slider", name=re.compile(f"^{name}$"))
-
-
-def type_in(page, key, text):
-    page.fill(f"#{key}", text)
-    page.press(f"#{key}", "Enter")
-    wait_until_complete(page)
-
-
-def drag(page, name, *places):
-    """Leaves the button down."""
-    box = slider(page, name).bounding_box()
-    for i, place in enumerate(places):
-        page.mouse.move(box["x"] + place * box["width"], box["y"] + box["height"] / 2, steps=25)
-        if i == 0:
-            page.mouse.down()
 
 
 def test_the_papers_figure_3_fills_all_five_panels(visit):
