@@ -16,10 +16,12 @@ def test_a_figure_shows_pythons_numbers_and_a_point_opens_in_explore(visit):
     exponent = sg.reproduce("noisy-8", seed=2).headline.estimate
     expect(page.locator(f"{FIGURE} tbody tr").first).to_contain_text(str(exponent))
     expect(page.locator(".note .verdict")).to_have_text("Verdict: holds")
-    box = page.locator(f"{FIGURE} .point").nth(2).bounding_box()
-    page.mouse.move(box["x"], box["y"])
-    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=80)
-    page.wait_for_url(re.compile("N=100"))
+    box = page.locator(f"{FIGURE} .point").nth(1).bounding_box()
+    centre = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.mouse.move(*centre)
+    expect(page.locator(".hovertext")).to_contain_text("50")
+    page.mouse.click(*centre)
+    page.wait_for_url(re.compile("N=50&"))
     driving.wait_until_complete(page)
     expect(page.locator("[data-panel=coherence] table")).to_contain_text("Coherence time")
 
