@@ -11,6 +11,7 @@ from sgen_core.service.sweeps import DERIVED, LAWS, Law, Line, Results, exp_of
 from .view import Reading, View
 
 MOST_SERIES = 10
+SYMBOLS = {"sigma": "σ", "phi": "φ", "beta": "β", "alpha": "α", "gamma": "γ"}
 TITLES = {key: parameter.label for key, parameter in PARAMETERS.items()} | {
     "depth": "τ√N/σ",
     "barrier": "Barrier",
@@ -67,6 +68,7 @@ def plot(results: Results, across: str, up: str, law_name: str, together: bool) 
         > MOST_SERIES,
         "A fit needs three different values of x in a series.": law and not readings,
         "A misfit is χ² for each degree of freedom; above 1 it widens the errors.": readings,
+        "Points with one seed share their noise, which a fit does not allow for.": readings,
     }
     chart = Chart(Axis(TITLES[across], log=log_x), Axis(TITLES[up], log=log_y), traces)
     note = " ".join(text for text, applies in notes.items() if applies)
@@ -81,7 +83,9 @@ def _series(
     keys = varied[:-1] if across in DERIVED else [key for key in varied if key != across]
     series: dict[str, list[int]] = {}
     for row in rows.tolist():
-        name = ", ".join(f"{key} = {results.columns[key][row][:30]}" for key in keys)
+        name = ", ".join(
+            f"{SYMBOLS.get(key, key)} = {results.columns[key][row][:30]}" for key in keys
+        )
         series.setdefault("" if together else name, []).append(row)
     return series
 

@@ -40,7 +40,7 @@ def layout(query: Mapping[str, str]) -> Component:
         _choice("x", "Against", {}),
         _choice("fit", "Fit", FITS),
         _choice("series", "Series", GROUPINGS, "apart"),
-        html.Details([html.Summary("Make your own"), *recipe], className="group"),
+        html.Details([html.Summary("Make your own"), *recipe]),
         dcc.Store(id="sweeps-file"),
     ]
     listing = html.Section(
@@ -119,12 +119,12 @@ def _table(results: Results) -> list[Component]:
     }
     rows = [
         html.Tr(
-            [html.Td(cells[row][:100]) for cells in columns.values()]
-            + [html.Td(html.A("Explore", href=f"./?{explore_link(results, row)}"))]
+            [html.Td(html.A("Explore", href=f"./?{explore_link(results, row)}"))]
+            + [html.Td(cells[row][:100]) for cells in columns.values()]
         )
         for row in range(min(count, LISTED))
     ]
-    head = html.Thead(html.Tr(list(map(html.Th, [*columns, "Model"]))))
+    head = html.Thead(html.Tr(list(map(html.Th, ["Model", *columns]))))
     more = [html.P(f"The first {LISTED} of {count:,}.", className="note")] * (count > LISTED)
     return [html.Table([head, html.Tbody(rows)]), *more]
 

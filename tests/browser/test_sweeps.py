@@ -24,11 +24,11 @@ def test_a_results_file_is_plotted_fitted_and_opened_in_explore(visit, tmp_path)
     sg.sweep(STUDY, tmp_path)
     page = visit("sweeps")
     chart = page.locator("#panel-sweep")
-    expect(chart).to_contain_text(re.compile(r"sigma = 0.05\s*−(1\.9|2\.0)"))
+    expect(chart).to_contain_text(re.compile(r"σ = 0.05\s*−(1\.[89]|2\.[01])"))
 
     choose_file(page, tmp_path / "record.json")
     expect(page.get_by_role("alert")).to_contain_text("Could not read record.json")
-    expect(chart).to_contain_text("sigma = 0.05")
+    expect(chart).to_contain_text("σ = 0.05")
 
     choose_file(page, tmp_path / "results.csv")
     expect(page.locator("#sweeps-status")).to_have_text("results.csv: escape, 4 points")

@@ -104,7 +104,8 @@ def test_crossing_between_equal_wells_takes_twice_as_long_as_reaching_the_saddle
     ids=["paper", "uniform", "phase", "far from onset", "unequal", "three"],
 )
 def test_it_agrees_with_direct_trials(model):
-    assert_agree(sg.rare_escape(model, 300).time, sg.escape_times(model, 1000).mean)
+    direct = sg.escape_times(model, 1000 if model.N == 200 else 3000)
+    assert_agree(sg.rare_escape(model, 300).time, direct.mean)
 
 
 @pytest.mark.parametrize(("s", "mean"), [(9, 4.69e8), (12, 1.90e12), (15, 6.47e16)])

@@ -101,9 +101,12 @@ def _outcome(series: Series, found: Found) -> Outcome:
             Measurement("Growth of the slope against s", bend, Claim.above(1)),
             Measurement(f"Slope against s² as measured, τ = {TAUS[-1]}", raw),
             Measurement(
-                "Relative correction, over τ", _relative(in_tau), None, _exact_correction()
+                "Its relative change, for each unit of τ",
+                _relative(in_tau),
+                None,
+                _exact_correction(),
             ),
-            Measurement("Relative correction, times N", _relative(in_size)),
+            Measurement("Its relative change, for each unit of 1/N", _relative(in_size)),
         ],
         findings,
     )

@@ -32,10 +32,10 @@ def taus(tilt: float) -> tuple[float, float]:
 def starting_on(mode: int, tilt: float, seed: int = 1) -> Perceptron:
     """The same network either way: an escape starts on whichever mode is listed first."""
     first, second = taus(tilt)
-    order = slice(None, None, -1 if mode else 1)
+    way = -1 if mode else 1
     R = (1.0, round((1 + second) / (1 + first), 10))
     gain = round(1 + first, 10)
-    return Perceptron(N=N, K=K[order], R=R[order], gain=gain, sigma=SIGMA, start=1, seed=seed)
+    return Perceptron(N=N, K=K[::way], R=R[::way], gain=gain, sigma=SIGMA, start=1, seed=seed)
 
 
 def build(seed: int, full: bool) -> Plan:
@@ -105,7 +105,7 @@ def _times_chart(
 def _share_chart(gaps: Floats, shares: list[Estimate], models: list[Perceptron]) -> Chart:
     tilts = np.linspace(0, TILTS[-1], 41)
     B, T = (_predicted(law, tilts) for law in (map_barrier, map_crossing_time))
-    traces = [
+    traces: list[Trace] = [
         theory(B[0] - B[1], T[1] / T.sum(axis=0), ""),
         measured(gaps, shares, models, "", Colour.SECOND),
     ]
