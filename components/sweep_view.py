@@ -17,6 +17,7 @@ TITLES = {key: parameter.label for key, parameter in PARAMETERS.items()} | {
     "barrier": "Barrier",
     "mean": "Mean escape time",
     "median": "Median escape time",
+    "reduced": "Mean escape time × τ/N",
     "steps": "Steps simulated",
     "width": "Width before noise",
     "stored_width": "Width of the stored series",

@@ -13,7 +13,7 @@ from sgen_core.service import sweeps
 from sgen_core.service.sweeps import EXAMPLE, EXAMPLE_STUDY, LAWS, MAX_BYTES, Results
 
 from ..sweep_view import TITLES, explore_link, plot
-from ..view import View, attributes, panel_frame, source, source_address
+from ..view import View, attributes, panel_frame, rich, source, source_address
 from . import Page
 
 LISTED = 500
@@ -28,7 +28,7 @@ def layout(query: Mapping[str, str]) -> Component:
         html.Span(f"or drop it here; up to {MAX_BYTES >> 20} MB"),
     ]
     recipe = [
-        html.P("The example was computed just now from this file:"),
+        html.P("The example is computed from this file:"),
         html.Pre(EXAMPLE_STUDY),
         html.P("Save one like it, and run:"),
         html.Pre("sgen sweep study.toml -o results"),
@@ -100,7 +100,10 @@ def open_file(contents: str | None, name: str | None) -> dict[str, Any]:
 
 
 def _options(names: list[str]) -> list[Any]:
-    return [{name: TITLES[name] for name in names}, next(iter(names), None)]
+    return [
+        [{"value": name, "label": html.Span(rich(TITLES[name]))} for name in names],
+        next(iter(names), None),
+    ]
 
 
 def _table(results: Results) -> list[Component]:
@@ -124,7 +127,7 @@ def _table(results: Results) -> list[Component]:
         )
         for row in range(min(count, LISTED))
     ]
-    head = html.Thead(html.Tr(list(map(html.Th, ["Model", *columns]))))
+    head = html.Thead(html.Tr([html.Th(rich(title)) for title in ("Model", *columns)]))
     more = [html.P(f"The first {LISTED} of {count:,}.", className="note")] * (count > LISTED)
     return [html.Table([head, html.Tbody(rows)]), *more]
 

@@ -1,6 +1,7 @@
 """`sgen sweep`: a measurement over a grid, resumed where it was left."""
 
 import argparse
+import logging
 import sys
 import warnings
 from contextlib import AbstractContextManager, nullcontext
@@ -63,4 +64,5 @@ def _client(address: str | None) -> AbstractContextManager[Any]:
         from distributed import Client
     except ImportError:
         raise ValueError("--scheduler needs Dask: pip install 'sgen-lab[dask]'") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # faults reach us as exceptions
     return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -21,6 +21,7 @@ def test_a_row_is_what_its_link_gives_in_python(tmp_path):
     assert (direct.method, rare.method) == ("direct", "rare")
     assert (direct.mean, direct.median) == pytest.approx((waits.mean.value, waits.median.value))
     np.testing.assert_array_equal(pd.read_csv(tmp_path / direct.samples).time, waits.times)
+    assert (direct.reduced, direct.depth) == pytest.approx((direct.mean * 0.04 / 60, 0.4 * 60**0.5))
     time = sg.rare_escape(sg.from_link(rare.link), 40).time
     assert (rare.mean, rare.mean_error) == pytest.approx((time.value, time.error))
     record = json.loads((tmp_path / "record.json").read_text())

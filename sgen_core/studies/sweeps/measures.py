@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...analysis.estimate import Estimate
-from ...analysis.fits import mean_of
+from ...analysis.fits import mean_of, scaled
 from ...analysis.survival import WaitingTimes
 from ...arrays import Floats
 from ...dynamics.lanes import NEVER
@@ -76,8 +76,8 @@ def _escape(model: Model, method: str, max_steps: int | None) -> Job:
         waits = WaitingTimes(samples[:, 0].astype(np.int64), samples[:, 1] > 0)
         censored = int(waits.censored.sum())
         note = f"{censored} trials were cut off at {limit} steps" if censored else ""
-        found = _cells("mean", waits.mean) | _cells("median", waits.median)
-        return found | _setting(rivals, "direct") | {"steps": int(waits.times.sum()), "note": note}
+        found = _escape_row(rivals, "direct", waits.mean) | _cells("median", waits.median)
+        return found | {"steps": int(waits.times.sum()), "note": note}
 
     cost = min(expected, limit) * _lane_cost(rivals)
     return Job(("time", "censored"), sample, reduce, cost, fewest=128)
@@ -94,7 +94,7 @@ def _rare_escape(model: Perceptron) -> Job:
         found = rare.RareEscape(samples[:, :-1], samples[:, -1].astype(np.int64))
         note = "" if found.is_reliable else "too few trials carry the mean to trust its error"
         work = {"steps": found.steps, "note": note}
-        return _cells("mean", found.time) | _setting(model, "rare") | work
+        return _escape_row(model, "rare", found.time) | work
 
     columns = (*(f"rate_to_{K}" for K in model.K[1:]), "steps")
     return Job(columns, sample, reduce, rare.repeat_steps(model) * _lane_cost(model))
@@ -104,9 +104,11 @@ def _lane_cost(model: Perceptron) -> float:
     return 1.5 + len(model.K) / 4
 
 
-def _setting(model: Perceptron, method: str) -> Row:
-    s = depth(model.N, escape.gains_of(model)[0] - 1, model.sigma)
-    return {"depth": s, "barrier": escape.barrier(model), "method": method}
+def _escape_row(model: Perceptron, method: str, mean: Estimate | None) -> Row:
+    tau = escape.gains_of(model)[0] - 1
+    setting = {"depth": depth(model.N, tau, model.sigma), "barrier": escape.barrier(model)}
+    times = _cells("mean", mean) | _cells("reduced", mean and scaled(mean, tau / model.N))
+    return times | setting | {"method": method}
 
 
 def _diffusion(model: Model) -> Job:
@@ -211,7 +213,8 @@ SIGNAL = Parameter("signal", "Series", "", "stored", words=("stored", "before-no
 MEASURES = {
     "escape": Measure(
         _escape, 400,
-        ("mean", "mean_error", "median", "median_error", "depth", "barrier", "method", "steps"),
+        ("mean", "mean_error", "median", "median_error", "reduced", "reduced_error",
+         "depth", "barrier", "method", "steps"),
         table(Parameter("method", "Method", "", "auto", words=("auto", "direct", "rare")),
               Parameter("max_steps", "Longest trial", "", None, int, 1, 10**12))),
     "width": Measure(

@@ -37,8 +37,12 @@ class Forecast:
             self.remaining < self.trials
         )
         work = f"{self.points:,} point{'s' * (self.points > 1)} and {self.trials:,} trials{done}."
+        if not self.remaining:
+            return work
+        if not threads:
+            return f"{work} Waiting for workers, with {_duration(self.seconds)} of work for one."
         time = f"{_duration(self.seconds / threads)} on {threads} thread{'s' * (threads > 1)}"
-        return f"{work} Expect about {time}." if self.remaining else work
+        return f"{work} Expect about {time}."
 
 
 def sweep(
@@ -79,7 +83,7 @@ def run(folder: Folder, workers: int | None, client: Any, progress: bool) -> Non
     # A threaded BLAS adds in an order that depends on the machine; Dask's workers have none either.
     with pool_of(workers, client) as pool, folder.claimed(), threadpool_limits(1):
         if progress:
-            print(expected.describe(max(1, pool.threads())), file=sys.stderr, flush=True)
+            print(expected.describe(pool.threads()), file=sys.stderr, flush=True)
         shown = "{percentage:3.0f}% |{bar}| {elapsed}, {remaining} to go"
         hidden, interval = not (progress and expected.remaining), 0.1 if sys.stderr.isatty() else 10
         with tqdm(
