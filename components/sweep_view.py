@@ -13,6 +13,7 @@ from .view import Reading, View
 MOST_SERIES = 10
 SYMBOLS = {"sigma": "σ", "phi": "φ", "beta": "β", "alpha": "α", "gamma": "γ"}
 TITLES = {key: parameter.label for key, parameter in PARAMETERS.items()} | {
+    "gain": "Gain, as a multiple of onset",
     "depth": "τ√N/σ",
     "barrier": "Barrier",
     "mean": "Mean escape time",

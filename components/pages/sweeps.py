@@ -13,7 +13,7 @@ from sgen_core.service import sweeps
 from sgen_core.service.sweeps import EXAMPLE, EXAMPLE_STUDY, LAWS, MAX_BYTES, Results
 
 from ..sweep_view import TITLES, explore_link, plot
-from ..view import View, attributes, panel_frame, rich, source, source_address
+from ..view import View, attributes, panel_frame, source, source_address
 from . import Page
 
 LISTED = 500
@@ -100,10 +100,7 @@ def open_file(contents: str | None, name: str | None) -> dict[str, Any]:
 
 
 def _options(names: list[str]) -> list[Any]:
-    return [
-        [{"value": name, "label": html.Span(rich(TITLES[name]))} for name in names],
-        next(iter(names), None),
-    ]
+    return [{name: TITLES[name] for name in names}, next(iter(names), None)]
 
 
 def _table(results: Results) -> list[Component]:
@@ -127,7 +124,7 @@ def _table(results: Results) -> list[Component]:
         )
         for row in range(min(count, LISTED))
     ]
-    head = html.Thead(html.Tr([html.Th(rich(title)) for title in ("Model", *columns)]))
+    head = html.Thead(html.Tr(list(map(html.Th, ["Model", *columns]))))
     more = [html.P(f"The first {LISTED} of {count:,}.", className="note")] * (count > LISTED)
     return [html.Table([head, html.Tbody(rows)]), *more]
 
