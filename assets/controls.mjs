@@ -1,5 +1,14 @@
 // Making the controls show what the server's patch says.
 
+import { setAttribute, setHtml } from "./dom.mjs";
+
+export function createInputs(root) {
+  for (const place of root.querySelectorAll("[data-input]")) {
+    const input = place.appendChild(document.createElement("input"));
+    for (const entry of Object.entries(JSON.parse(place.dataset.input))) input.setAttribute(...entry);
+  }
+}
+
 function setChoices(element, choices) {
   const wanted = JSON.stringify(choices);
   if (element.choices === wanted) return;
@@ -15,10 +24,8 @@ function setChoices(element, choices) {
 }
 
 function setValue(element, value) {
-  if (element.tagName === "SELECT") {
-    element.value = value;
-  } else if (element.tagName === "INPUT") {
-    if (element.value !== value) window.dash_clientside.set_props(element.id, { value });
+  if (element.matches("select, input")) {
+    if (element.value !== value) element.value = value;
   } else {
     for (const button of element.children) {
       setAttribute(button, "aria-pressed", String([value].flat().includes(button.dataset.edit)));
@@ -26,21 +33,13 @@ function setValue(element, value) {
   }
 }
 
-function setAttribute(element, name, value) {
-  if (typeof value === "boolean") element.toggleAttribute(name, value);
-  else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
-}
-
 // `isInHand(element)` says that the visitor has changed it since this patch was asked for.
 export function applyPatch(patch, isInHand) {
   for (const [id, { choices, value, html, ...attributes }] of Object.entries(patch)) {
     const element = document.getElementById(id);
     if (!element) continue;
-    // The server has escaped this. New words start folded away, as a lesson's answer must.
-    if (html !== undefined && html !== element.shown) {
-      element.innerHTML = element.shown = html;
-      if (element.parentElement.open) element.parentElement.open = false;
-    }
+    // New words start folded away, as a lesson's answer must.
+    if (html !== undefined && setHtml(element, html)) element.closest("details")?.removeAttribute("open");
     if (choices) setChoices(element, choices);
     if (value !== undefined && !isInHand(element)) setValue(element, value);
     for (const name in attributes) setAttribute(element, name, attributes[name]);

@@ -1,7 +1,7 @@
 // The live loop of Explore. The link is the only state. Edits go to the server one at a time, a
 // newer value of a control replaces one that is still waiting, and slow work starts at rest.
 
-import { applyPatch } from "./controls.mjs";
+import { applyPatch, createInputs } from "./controls.mjs";
 import { panelAt, refreshPlots } from "./panel.mjs";
 import { alertOf, announce, ask } from "./server.mjs";
 
@@ -11,6 +11,9 @@ export class Explore {
   constructor(root) {
     this.root = root;
     this.waiting = [];
+    this.live = [];
+    this.panels = [...root.querySelectorAll("[data-panel]")].map(panelAt);
+    createInputs(root);
     this.listen();
     const openAddress = () => this.load(location.search.slice(1));
     addEventListener("popstate", openAddress);
@@ -56,26 +59,33 @@ export class Explore {
     clearTimeout(this.restTimer);
     this.lastEdit = performance.now();
     this.sending ??= this.drain().finally(() => (this.sending = undefined));
-    for (const root of this.root.querySelectorAll("[data-panel]")) panelAt(root).outdate();
+    for (const panel of this.panels) panel.outdate(!this.live.includes(panel));
   }
 
+  // A reply is painted while the server works on the next edit.
   async drain() {
-    while (this.waiting.length) {
-      const edit = this.waiting.shift();
-      // Each value of one slider applies to the link from before it first moved. Otherwise
-      // rounding would add up, and dragging N down and back would lose K.
-      if (!edit.repeats || edit.element !== this.moving) this.base = edit.link ?? this.link;
-      this.moving = edit.element;
-      const { element, value } = edit;
-      const query = new URLSearchParams({ link: this.base, ...(element && { element, value }) });
-      const reply = await ask(`api/frame?${query}`);
+    let unpainted;
+    while (this.waiting.length || unpainted) {
+      const edit = (this.flying = this.waiting.shift());
+      const request = edit && this.request(edit);
+      if (unpainted) await this.show(unpainted);
+      unpainted = undefined;
+      if (!edit) continue;
+      const reply = await request;
       announce(reply.waiting ?? "");
       if (reply.waiting) this.retry(edit);
-      else if (reply.failed) await this.recover(edit, reply.failed);
-      else await this.show(reply);
-      if (reply.patch && !element) this.bringLessonIntoView();
+      else if (reply.failed) this.recover(edit, reply.failed);
+      else ({ link: this.link } = unpainted = { ...reply, alerts: [...(edit.alerts ?? []), ...reply.alerts] });
     }
     this.restTimer = setTimeout(() => this.rest(), this.lastEdit + REST - performance.now());
+  }
+
+  request({ element, value, link, repeats }) {
+    // Each value of one slider applies to the link from before it first moved. Otherwise
+    // rounding would add up, and dragging N down and back would lose K.
+    if (!repeats || element !== this.moving) this.base = link ?? this.link ?? "";
+    this.moving = element;
+    return ask(`api/frame?${new URLSearchParams({ link: this.base, ...(element && { element, value }) })}`);
   }
 
   retry(edit) {
@@ -84,33 +94,32 @@ export class Explore {
   }
 
   // Go back to the last link that worked, or to the default.
-  async recover(edit, problem) {
-    const link = this.link ?? "";
-    const reply = edit.link === link ? {} : await ask(`api/frame?${new URLSearchParams({ link })}`);
-    if (reply.patch) await this.show(reply);
-    this.setAlerts([problem]);
+  recover(edit, problem) {
+    if (edit.alerts) this.setAlerts([problem]);
+    else this.waiting.unshift({ link: this.link ?? "", alerts: [problem] });
   }
 
-  async show({ link, alerts, patch, views }) {
-    this.link = link;
+  async show({ alerts, patch, views }) {
     this.shown = Object.keys(views).map((name) => this.root.querySelector(`[data-panel=${name}]`));
     this.setAlerts(alerts);
     const { display } = document.documentElement.dataset;
-    applyPatch(patch, (control) => control.typed || this.waiting.some((e) => e.element === control.id));
+    const inHand = [this.flying, ...this.waiting].map((edit) => edit?.element);
+    applyPatch(patch, (control) => control.typed || inHand.includes(control.id));
     if (display !== document.documentElement.dataset.display) refreshPlots();
-    const live = this.shown.filter((root) => views[root.dataset.panel]).map(panelAt);
+    const live = (this.live = this.shown.filter((root) => views[root.dataset.panel]).map(panelAt));
     for (const panel of live) panel.write(views[panel.root.dataset.panel]);
     for (const panel of live) panel.measure();
     await Promise.allSettled(live.map((panel) => panel.paintAtOnce()));
+    this.bringLessonIntoView();
   }
 
   bringLessonIntoView() {
-    const rail = this.root.querySelector(".rail");
-    const control = rail.querySelector("[data-pointed]");
     const step = document.getElementById("lesson-place").textContent;
     if (step === (this.step ?? "")) return;
     this.step = step;
     scrollTo(0, 0);
+    const rail = this.root.querySelector(".rail");
+    const control = rail.querySelector("[data-pointed]");
     const isOutOfSight = control && control.offsetTop + control.offsetHeight > rail.clientHeight;
     rail.scrollTop = isOutOfSight ? control.offsetTop - 8 : 0;
   }

@@ -1,6 +1,7 @@
 // A panel's frame, filled from views. Each follows the address in its `data-source`, and all share
 // one request at a time, in turn: no backlog can form, and to cancel is to stop asking.
 
+import { setAttribute, setHtml } from "./dom.mjs";
 import { Player } from "./player.mjs";
 import { Plot, loadPlotly } from "./plot.mjs";
 import { ask, pause } from "./server.mjs";
@@ -15,11 +16,6 @@ const turns = new Set();
 export function panelAt(root) {
   if (!panels.has(root)) panels.set(root, new Panel(root));
   return panels.get(root);
-}
-
-// The server has escaped all the text in a view.
-function setHtml(element, html) {
-  if (element.shown !== html) element.innerHTML = element.shown = html;
 }
 
 function legendOf(figures) {
@@ -56,10 +52,11 @@ class Panel {
     takeTurns();
   }
 
-  outdate() {
+  // A live panel is about to be repainted, so only a slow one is dimmed.
+  outdate(dim) {
     this.follow(undefined);
-    this.root.setAttribute("aria-busy", "true");
-    this.root.toggleAttribute("data-stale", true);
+    setAttribute(this.root, "aria-busy", "true");
+    setAttribute(this.root, "data-stale", dim);
   }
 
   // Everything but the charts, whose room depends on it.
@@ -70,19 +67,20 @@ class Panel {
     while (this.plots.length < figures.length) this.plots.push(new Plot(this.plotArea));
     const sizes = figures.map((figure) => `minmax(0,${10 * figure.layout.meta.size}fr)`);
     const isRow = view.arrangement === "row";
-    this.plotArea.className = `plots ${view.arrangement}`;
-    this.plotArea.style.setProperty("--rows", isRow ? "100%" : sizes.slice(0, 2).join(" "));
-    this.plotArea.style.setProperty("--columns", sizes.slice(isRow ? 0 : 1).join(" ") || "100%");
-    this.plotArea.setAttribute("aria-label", this.root.querySelector("h2").textContent);
+    const rows = isRow ? "100%" : sizes.slice(0, 2).join(" ");
+    const columns = sizes.slice(isRow ? 0 : 1).join(" ") || "100%";
+    setAttribute(this.plotArea, "class", `plots ${view.arrangement}`);
+    setAttribute(this.plotArea, "style", `--rows:${rows};--columns:${columns}`);
+    setAttribute(this.plotArea, "aria-label", this.root.querySelector("h2").textContent);
     setHtml(this.legend, legendOf(figures));
     setHtml(this.table, tableOf(view.table));
     setHtml(this.note, view.note);
     setHtml(this.offer, view.offer?.label ?? "");
     setHtml(this.waiting, "");
-    this.offer.hidden = !view.offer;
-    this.offer.dataset.open = view.offer?.link ?? "";
-    this.bar.value = view.progress;
-    this.bar.hidden = view.progress === 1;
+    setAttribute(this.offer, "hidden", !view.offer);
+    setAttribute(this.offer, "data-open", view.offer?.link ?? "");
+    setAttribute(this.bar, "value", view.progress);
+    setAttribute(this.bar, "hidden", view.progress === 1);
     if (view.film) (this.player ??= new Player(this.plotArea)).load(view.film);
   }
 

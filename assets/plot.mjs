@@ -1,6 +1,7 @@
 // One chart. During a drag the painter draws all of it. At rest Plotly draws it, with hover and
 // zoom, and the painter adds only the clouds of dots.
 
+import { setAttribute } from "./dom.mjs";
 import { paint } from "./painter.mjs";
 
 const CONFIG = {
@@ -154,8 +155,8 @@ export class Plot {
     if (!width || !height) return;
     const { layout, box } = arrange(figure, width, height, style);
     const show = (traces, axes, sketch) => {
-      Object.assign(this.sheet.style, { width: `${box.width}px`, height: `${box.height}px` });
-      this.sheet.className = sketch ? "sketch" : "";
+      setAttribute(this.sheet, "style", `width:${box.width}px;height:${box.height}px`);
+      setAttribute(this.sheet, "class", sketch ? "sketch" : "");
       paint(this.canvas, traces, axes, layout.scene ? { ...box, right: 0, bottom: 0 } : box, style, sketch);
     };
     if (figure.layout.meta.sketch) return show(figure.data, layout, true);

@@ -16,9 +16,11 @@ PAINTED = "document.querySelector('[data-panel=portrait]')?.dataset.frame > 0"
 # From keydown to the second animation frame after the paint.
 TIME_PRESSES = """() => { window.times = []; let pressed;
     addEventListener('keydown', event => pressed = event.timeStamp, true);
-    new MutationObserver(() => { const begin = pressed; pressed = undefined;
-        if (begin) requestAnimationFrame(() => requestAnimationFrame(() => times.push(performance.now() - begin)));
-    }).observe(document.querySelector('[data-panel=portrait]'), {attributeFilter: ['data-frame']}); }"""
+    const portrait = document.querySelector('[data-panel=portrait]');
+    const frame = () => new Promise(requestAnimationFrame);
+    new MutationObserver(async () => { const begin = pressed; pressed = undefined;
+        if (begin) { await frame(); await frame(); times.push(performance.now() - begin); }
+    }).observe(portrait, {attributeFilter: ['data-frame']}); }"""
 # Paints that the screen could show: at most one for each animation frame.
 COUNT_FRAMES = """() => { window.shown = 0; let last;
     const look = () => { const now = document.querySelector('[data-panel=portrait]').dataset.frame;

@@ -5,11 +5,13 @@ browser reports an edit as the element's id and its value.
 """
 
 import bisect
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Any, Protocol
 
-from dash import dcc, html
+from dash import html
 from dash.development.base_component import Component
 
 from sgen_core.models.parameters import Parameter, whole_number
@@ -65,11 +67,11 @@ class Option:
 class Control:
     binding: Binding
 
-    @property
+    @cached_property
     def parameter(self) -> Parameter:
         return self.binding.parameter
 
-    @property
+    @cached_property
     def key(self) -> str:
         return self.parameter.key
 
@@ -101,6 +103,11 @@ class Control:
         return html.Label(rich(self.parameter.label), htmlFor=target, id=f"{self.key}-label")
 
 
+def _input(**native: Any) -> Component:
+    """A place for the browser's own input. Dash's costs React 7 ms in every frame of a drag."""
+    return html.Span(className="field", **attributes(data_input=json.dumps(native)))
+
+
 class Box(Control):
     """An exact value. Never of type number, which the mouse wheel would edit."""
 
@@ -108,7 +115,7 @@ class Box(Control):
         return [self.label(self.key), self.box()]
 
     def box(self) -> Component:
-        return dcc.Input(id=self.key, type="text", debounce=True, spellCheck=False, inputMode=None)
+        return _input(id=self.key, type="text", autocomplete="off", spellcheck="false")
 
 
 @dataclass(frozen=True)
@@ -122,9 +129,7 @@ class Slider(Box):
     mark_name: str = ""
 
     def parts(self) -> list[Any]:
-        slider = dcc.Input(
-            id=f"{self.key}-slider", type="range", min=0, max=len(self.stops) - 1, step=1
-        )
+        slider = _input(id=f"{self.key}-slider", type="range", max=len(self.stops) - 1)
         mark = html.Span(rich(self.mark_name), id=f"{self.key}-mark", className="mark", hidden=True)
         return [
             self.label(f"{self.key}-slider"),

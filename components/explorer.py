@@ -7,7 +7,7 @@ from sgen_core.charts.figure import markup
 from sgen_core.models.architectures import ARCH
 from sgen_core.models.links import read_query, to_pairs, write_query
 from sgen_core.models.parameters import Parameter, ParameterError
-from sgen_core.service.budget import PAGE_PARAMETERS
+from sgen_core.service.budget import PAGE_PARAMETERS, for_the_page
 
 from . import lesson_card
 from .api import explained
@@ -141,7 +141,7 @@ def pinned_scene(scene: Scene) -> Scene | None:
     return replace(_open_pinned(scene[PIN], write_query(own)), preview=scene.preview)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=2)  # every panel of a frame asks
 def _open_pinned(link: str, options: str) -> Scene:
     return open_link(f"{options}&{link}&pin=&lesson=")[0]
 
@@ -159,7 +159,9 @@ def apply_edit(scene: Scene, element: str, text: str) -> tuple[Scene, list[str]]
     if control is None or not control.binding.applies(scene):
         return scene, []  # made before an earlier edit took the control away
     try:
-        return _completed(control.edit(scene, element, text)), []
+        edited = control.edit(scene, element, text)
+        for_the_page(edited.model)
+        return _completed(edited), []
     except ValueError as error:
         return scene, [f"{error}. Keeping {_used(scene, control.key)}."]
 

@@ -34,8 +34,6 @@ def serve(create_server: Callable[[], Any], options: argparse.Namespace) -> None
 
     from sgen_core.service.queue import LONGEST_QUEUE
 
-    from . import classroom
-
     if options.lessons:
         if not options.lessons.is_dir():
             raise OSError(f"there is no folder {options.lessons} to take lessons from")
@@ -48,6 +46,8 @@ def serve(create_server: Callable[[], Any], options: argparse.Namespace) -> None
     application = create_server()
     print(f"SGen Lab is at {address} (Ctrl-C stops it)", flush=True)
     if options.classroom:
+        from . import classroom
+
         hosts = classroom.local_hosts() if host == EVERYWHERE else [name]
         addresses = [f"http://{local}:{port}/" for local in hosts]
         application.config["CLASSROOM_ADDRESS"] = next(iter(addresses), None)

@@ -5,7 +5,6 @@ import ipaddress
 from typing import Any
 from urllib.parse import urlsplit
 
-import segno
 from dash import Input, Output, callback, dcc, html
 from dash.development.base_component import Component
 from flask import current_app
@@ -104,7 +103,9 @@ def describe(opened: dict[str, str], controls: list[str], panels: list[str]) -> 
         hidden = [
             control.key for control in hideable_controls(scene) if control.key not in controls
         ]
-        scene = scene.with_option(HIDE, hidden).with_option(SHOWN, panels)
+        unticked = {panel.name for panel in shown_panels(scene)} - set(panels)
+        shown = [name for name in scene[SHOWN] if name not in unticked]
+        scene = scene.with_option(HIDE, hidden).with_option(SHOWN, shown)
         parts = parts._replace(query=scene.with_option(DISPLAY, "normal").link)
         embedded = parts._replace(
             query=write_query(read_query(parts.query) | {DISPLAY.key: "embed"})
@@ -124,6 +125,8 @@ def _is_loopback(host: str) -> bool:
 
 
 def _qr_code(address: str) -> Component:
+    import segno  # a tenth of a second, which a start should not wait for
+
     try:
         code = segno.make(address, error="L", micro=False)
     except segno.DataOverflowError:

@@ -14,3 +14,4 @@ class Page:
     layout: Callable[[Mapping[str, str]], Component]  # of the address's query
     order: float
     routes: Blueprint | None = None  # served under api/
+    actions: Callable[[], list[Component]] = list  # its own buttons in the masthead

@@ -38,13 +38,7 @@ class FigureView(View):
             kind = self.verdict.name.lower()
             note = f'<strong class="verdict {kind}">Verdict: {self.verdict}</strong> '
             note += markup(self.note) + _listed_points(self.charts)
-        view = super().to_json(sketch)
-        for traces in (figure["data"] for figure in view["figures"]):
-            if any("customdata" in trace for trace in traces):
-                for trace in traces:
-                    if trace.get("mode") == "lines":  # through a point, it would take its click
-                        trace["hoverinfo"] = "skip"
-        return view | {"table": table, "note": note}
+        return super().to_json(sketch) | {"table": table, "note": note}
 
 
 def _linked_points(charts: Sequence[Chart]) -> Iterator[tuple[str, str]]:

@@ -8,12 +8,13 @@ from dataclasses import fields, is_dataclass
 from functools import partial, wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
-from weakref import WeakValueDictionary
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 from flask import Flask
 from flask_caching import Cache
 
+from ..models.model import Model
 from .backend import LOCAL, BoundedCache
 
 Arguments = ParamSpec("Arguments")
@@ -35,6 +36,7 @@ store = cache.cache
 _CODE = hashlib.blake2b(
     b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
 ).hexdigest()
+_described: WeakKeyDictionary[Model, str] = WeakKeyDictionary()
 _computing: WeakValueDictionary[str, Any] = WeakValueDictionary()
 _computing_lock = threading.Lock()
 
@@ -90,6 +92,15 @@ def _canonical(value: Any) -> str:
         case _ if callable(value) and "<" not in getattr(value, "__qualname__", "<"):
             return f"{value.__module__}.{value.__qualname__}"
         case _ if is_dataclass(value):
-            parts = [getattr(value, field.name) for field in fields(value) if field.compare]
-            return type(value).__qualname__ + _canonical(parts)
+            return _of_model(value) if isinstance(value, Model) else _of_fields(value)
     raise TypeError(f"{value!r} cannot be part of a cache key")
+
+
+def _of_fields(value: Any) -> str:
+    parts = [getattr(value, field.name) for field in fields(value) if field.compare]
+    return type(value).__qualname__ + _canonical(parts)
+
+
+def _of_model(model: Model) -> str:
+    """Remembered while the model lives, since one frame asks about it many times."""
+    return _described.get(model) or _described.setdefault(model, _of_fields(model))

@@ -35,7 +35,7 @@ class Look:
 
     @property
     def points(self) -> int:
-        return 2400 if self.preview else 10_000
+        return 2000 if self.preview else 10_000
 
 
 @cached_locally

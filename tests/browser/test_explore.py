@@ -35,9 +35,10 @@ def test_a_drag_is_live_with_one_request_in_flight_and_the_last_value_wins(visit
             try { return await plain(url, ...more) } finally { flying -= counts } } }"""
     page = visit(FIG_3, before=counting)
     entries = page.evaluate("history.length")
-    page.evaluate("""() => { window.seen = new Set(); const at = name => document.querySelector(`[data-panel=${name}]`);
-        new MutationObserver(() => at('escape').hasAttribute('data-stale') && seen.add(at('portrait').dataset.frame))
-            .observe(at('portrait'), {attributeFilter: ['data-frame']}) }""")
+    page.evaluate("""() => { window.seen = new Set();
+        const [live, slow] = ['portrait', 'escape'].map(n => document.getElementById(`panel-${n}`));
+        new MutationObserver(() => slow.hasAttribute('data-stale') && seen.add(live.dataset.frame))
+            .observe(live, {attributeFilter: ['data-frame']}) }""")
     drag(page, "Size N", 0.2, 0.01, 0.7)
     page.mouse.up()
     wait_until_complete(page)

@@ -1,0 +1,13 @@
+// Writing only what has changed, since any write makes the browser work out styles again.
+
+export function setAttribute(element, name, value) {
+  if (typeof value === "boolean") element.toggleAttribute(name, value);
+  else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
+}
+
+// For HTML whose text the server has escaped. True if it changed.
+export function setHtml(element, html) {
+  if (element.shown === html) return false;
+  element.innerHTML = element.shown = html;
+  return true;
+}
