@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test check bench docs pins clean
+.PHONY: run test check bench docs pins
 
 run: .venv/requirements.txt
 	$(BIN)/python app.py
@@ -21,9 +21,6 @@ bench: .venv/requirements-dev.txt
 
 docs: .venv/requirements-dev.txt
 	$(BIN)/python -m components.reference
-
-clean:
-	find sgen_core -name '*.nb[ci]' -delete
 
 # After a change to the dependencies in pyproject.toml.
 pins: .venv/requirements-dev.txt

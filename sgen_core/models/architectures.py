@@ -1,34 +1,27 @@
 """The architectures that links and the page know, in the order the page lists them."""
 
-from .committee import Committee, TwoLayer
-from .dense_network import RandomNetwork
-from .model import Model
-from .network import (
-    CommonPhaseNetwork,
-    Network,
-    RowAmplitudeNetwork,
-    RowModeNetwork,
-    RowPhaseNetwork,
-    ToeplitzNetwork,
-)
-from .parameters import Parameter
-from .perceptron import Perceptron, RandomPerceptron
+from pkgutil import resolve_name
 
-_LISTED: list[type[Model]] = [
-    Perceptron,
-    RandomPerceptron,
-    Committee,
-    TwoLayer,
-    ToeplitzNetwork,
-    RowAmplitudeNetwork,
-    CommonPhaseNetwork,
-    RowPhaseNetwork,
-    Network,
-    RowModeNetwork,
-    RandomNetwork,
+from .model import Model
+from .parameters import Parameter
+
+_LISTED = [
+    "perceptron:Perceptron",
+    "perceptron:RandomPerceptron",
+    "committee:Committee",
+    "committee:TwoLayer",
+    "network:ToeplitzNetwork",
+    "network:RowAmplitudeNetwork",
+    "network:CommonPhaseNetwork",
+    "network:RowPhaseNetwork",
+    "network:Network",
+    "network:RowModeNetwork",
+    "dense_network:RandomNetwork",
 ]
 
-ARCHITECTURES = {architecture.arch: architecture for architecture in _LISTED}
+ARCHITECTURES: dict[str, type[Model]] = {
+    model.arch: model for model in (resolve_name(f"{__package__}.{name}") for name in _LISTED)
+}
 ARCH = Parameter(
-    "arch", "Architecture", "The kind of network.", Perceptron.arch, words=tuple(ARCHITECTURES)
+    "arch", "Architecture", "The kind of network.", "perceptron", words=tuple(ARCHITECTURES)
 )
