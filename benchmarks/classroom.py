@@ -1,5 +1,6 @@
 """A class on loopback. Each student makes the requests that the page makes, in the same order."""
 
+import gzip
 import http.client
 import json
 import os
@@ -21,6 +22,7 @@ STUDENTS, DRAGGERS, HEAVY = 100, 30, 5
 SECONDS = float(os.environ.get("SGEN_BENCH_SECONDS", "40"))
 SLIDERS = {"N-slider": 200, "beta-slider": 300, "phi-slider": 200, "sigma-slider": 80}
 FIGURES = ["noisy-16", "noisy-8", "noisy-4"]
+AS_A_BROWSER = {"Accept-Encoding": "gzip"}
 FASTEST_FRAME = 1 / 60
 
 
@@ -41,18 +43,19 @@ class Student:
         self.link, self.panels, self.tally = f"sigma=0.05&seed={number}", [], Tally()
 
     def get(self, path, **query):
-        self.connection.request("GET", f"/{path}?{urlencode(query)}")
+        self.connection.request("GET", f"/{path}?{urlencode(query)}", headers=AS_A_BROWSER)
         response = self.connection.getresponse()
         body = response.read()
         if response.status != 200:
             raise RuntimeError(f"{response.status} for {path} {query}")
-        return body
+        self.size = len(body)
+        return gzip.decompress(body) if response.getheader("Content-Encoding") else body
 
     def frame(self, **query):
         begin = time.perf_counter()
         body = self.get("api/frame", **query)
         self.tally.latencies.append(time.perf_counter() - begin)
-        self.tally.sizes.append(len(body))
+        self.tally.sizes.append(self.size)
         reply = json.loads(body)
         self.link, self.panels = reply["link"], list(reply["views"])
 

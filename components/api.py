@@ -1,5 +1,6 @@
 """The requests that panels make. They bypass Dash's callbacks, which cannot be cancelled."""
 
+import gzip
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -14,14 +15,22 @@ from .view import SOURCES, View
 
 Argument = TypeVar("Argument")
 
+LARGEST_FRAME = 40_000  # bytes
+
 routes = Blueprint("views", __name__)
 queue = FairQueue()
 
 
+def is_remote() -> bool:
+    return request.remote_addr != "127.0.0.1"
+
+
 def json_response(value: Any) -> Response:
-    return Response(
-        orjson.dumps(value), mimetype="application/json", headers={"Cache-Control": "no-store"}
-    )
+    """Compressed for a class on Wi-Fi. On this machine that would mostly just cost time."""
+    body, headers = orjson.dumps(value), {"Cache-Control": "no-store"}
+    if "gzip" in request.accept_encodings and (is_remote() or len(body) >= LARGEST_FRAME):
+        body, headers["Content-Encoding"] = gzip.compress(body, compresslevel=1), "gzip"
+    return Response(body, mimetype="application/json", headers=headers)
 
 
 def explained(draw: Callable[[Argument], View], argument: Argument) -> View:

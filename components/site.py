@@ -101,7 +101,7 @@ def _health() -> Any:
 
 def _plotly() -> Response:
     """5 MB, so it is worth compressing for a class on Wi-Fi; but not for this machine."""
-    if request.remote_addr == "127.0.0.1" or "gzip" not in request.accept_encodings:
+    if not api.is_remote() or "gzip" not in request.accept_encodings:
         return send_file(PLOTLY_FILE, max_age=YEAR)
     headers = {"Content-Encoding": "gzip", "Cache-Control": f"private, max-age={YEAR}"}
     return Response(_compressed_plotly(), mimetype="text/javascript", headers=headers)

@@ -1,6 +1,7 @@
 """Explore: the controls, the panels, and the two kinds of request that keep them current."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
@@ -24,6 +25,8 @@ from ..view import View, attributes, dialog, panel_frame, source
 from . import Page
 
 routes = Blueprint("explore", __name__)
+# Frames are mostly Python. More threads would only fight for the GIL, and each keep its own heap.
+_painters = ThreadPoolExecutor(3, thread_name_prefix="frame")
 
 
 def layout(query: Mapping[str, str]) -> Component:
@@ -56,17 +59,19 @@ def frame() -> Any:
     """One frame of a drag: a link and an edit in; the new link, controls and live panels out."""
     if not has_reached(Stage.FRAMES, wait=1.5):
         return compiling()
-    scene, alerts = open_link(request.args.get("link", ""))
-    if "element" in request.args:
-        scene, alerts = apply_edit(scene, request.args["element"], request.args.get("value", ""))
-    shown, preview = shown_panels(scene), replace(scene, preview=True)
+    return json_response(_painters.submit(_next_frame, request.args.to_dict()).result())
+
+
+def _next_frame(query: Mapping[str, str]) -> dict[str, Any]:
+    scene, alerts = open_link(query.get("link", ""))
+    if "element" in query:
+        scene, alerts = apply_edit(scene, query["element"], query.get("value", ""))
+    preview = replace(scene, preview=True)
     views = {
         panel.name: draw(panel, preview).to_json(sketch=True) if panel.live else None
-        for panel in shown
+        for panel in shown_panels(scene)
     }
-    return json_response(
-        {"link": scene.link, "alerts": alerts, "patch": patch(scene), "views": views}
-    )
+    return {"link": scene.link, "alerts": alerts, "patch": patch(scene), "views": views}
 
 
 @source("panel")

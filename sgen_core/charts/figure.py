@@ -4,6 +4,7 @@ import base64
 import html
 import math
 import re
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from .scale import Scale
 
 Json = dict[str, Any]
 
+SKETCH_DOTS = 2000
 DIVERGING = [[0, "#1c63b7"], [0.5, "#eef0f3"], [1, "#c85500"]]
 SUBSCRIPT = re.compile(r"(?<!\w\w)(?<=\w)_([a-z0-9]{1,3})\b")
 
@@ -24,6 +26,7 @@ def to_figure(chart: Chart, sketch: bool = False) -> Json:
     A sketch is for the page's painter, during a drag. Where that can draw the chart, places are
     given as 16-bit positions on the axes, and `layout.meta.sketch` says so.
     """
+    chart = _thinned(chart) if sketch else chart
     sketch = sketch and not chart.z and not any(isinstance(t, Image) for t in chart.traces)
     x, y = (
         Scale.fit(axis, _extent(chart, name)) for axis, name in ((chart.x, "x"), (chart.y, "y"))
@@ -52,6 +55,21 @@ def to_figure(chart: Chart, sketch: bool = False) -> Json:
 def markup(text: str) -> str:
     """Plain text as the HTML that Plotly and the page show, with nothing in it left to act."""
     return SUBSCRIPT.sub(r"<sub>\1</sub>", html.escape(text, quote=False))
+
+
+def _thinned(chart: Chart) -> Chart:
+    """With no more dots than a frame can afford, however many clouds share them."""
+    dots = sum(np.size(trace.x) for trace in chart.traces if isinstance(trace, Cloud))
+    every = math.ceil(dots * (2 if chart.z else 1) / SKETCH_DOTS)
+
+    def thin(cloud: Cloud) -> Cloud:
+        kept = {key: getattr(cloud, key) for key in ("xyz" if chart.z else "xy")}
+        places: Json = {key: np.asarray(values)[::every] for key, values in kept.items()}
+        return replace(cloud, **places)
+
+    if every <= 1:
+        return chart
+    return replace(chart, traces=[thin(t) if isinstance(t, Cloud) else t for t in chart.traces])
 
 
 def _extent(chart: Chart, name: str) -> list[np.ndarray]:

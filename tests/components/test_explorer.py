@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import app
 from components.api import explained
 from components.explorer import CONTROLS, PANELS, apply_edit, open_link, patch, shown_panels
 from sgen_core.models.architectures import ARCHITECTURES
+from sgen_core.service.warmup import Stage, has_reached
 
 
 def edited(link, *edits):
@@ -135,3 +137,14 @@ def test_edges_explain_themselves(link, explanation):
 def test_the_setting_that_the_escape_panel_offers_works(link):
     offer = explained(PANELS["escape"].draw, edited(link)).offer
     assert PANELS["escape"].draw(edited(offer.link)).charts
+
+
+@pytest.mark.parametrize(
+    "link",
+    [*(f"arch={arch}&sigma=0.1" for arch in ARCHITECTURES), "view=3D", "pin=N%3D99&sigma=0.1"],
+)
+def test_a_frame_is_under_40_kb(link):
+    assert has_reached(Stage.FRAMES, wait=300)
+    client, browser = app.server.test_client(), {"Accept-Encoding": "gzip"}
+    reply = client.get("/api/frame", query_string={"link": link}, headers=browser)
+    assert 10_000 < len(reply.data) < 40_000
