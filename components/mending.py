@@ -5,7 +5,7 @@ from dataclasses import replace
 from sgen_core.models.links import from_pairs
 from sgen_core.models.model import Model
 from sgen_core.models.parameters import Parameter, ParameterError
-from sgen_core.service.budget import PAGE_PARAMETERS
+from sgen_core.service.budget import PAGE_PARAMETERS, for_the_page
 
 
 def mended_model(pairs: dict[str, str], errors: list[ParameterError]) -> Model:
@@ -20,7 +20,7 @@ def mended_model(pairs: dict[str, str], errors: list[ParameterError]) -> Model:
                 pairs[key] = nearest
     while True:
         try:
-            return from_pairs(pairs)
+            return for_the_page(from_pairs(pairs))
         except ParameterError as error:
             errors.append(error)
             if error.key == "gain" and "beta" not in pairs:  # these weights have no onset

@@ -4,16 +4,65 @@ Arithmetic is done as written, with `simd.fma` where a fused multiply-add is wan
 never depends on how a loop was vectorised.
 """
 
+import pickle
+import zlib
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
 
 from numba import njit
+from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.serialize import dumps
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# numba notices a change in a kernel's own file, but not in these, which kernels are built from.
+_HERE = Path(__file__)
+_SHARED_FILES = [_HERE, _HERE.with_name("simd.py"), *sorted(_HERE.parent.glob("dynamics/*.py"))]
+_SHARED_CODE = zlib.crc32(b"".join(path.read_bytes() for path in _SHARED_FILES))
+
+
+class _CheckedFiles(IndexDataCacheFile):
+    """numba runs whatever its files hold. Here, one that is damaged or misfiled is a miss."""
+
+    def save(self, key: Any, data: Any) -> None:
+        pickled = dumps((self._source_stamp, key, data))
+        super().save(key, (zlib.crc32(pickled), pickled))
+
+    def load(self, key: Any) -> Any:
+        with suppress(Exception):  # a damaged pickle raises errors of many kinds
+            checksum, pickled = super().load(key)
+            if checksum == zlib.crc32(pickled):
+                *label, data = pickle.loads(pickled)
+                return data if label == [self._source_stamp, key] else None
+        return None
+
+    def _load_index(self) -> dict[Any, str]:
+        with suppress(Exception):
+            return dict(super()._load_index())
+        return {}
+
+
+class _KernelCache(FunctionCache):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp(), _SHARED_CODE
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk costs the next start its time, and nothing else
+            super().save_overload(sig, data)
+
 
 def _compiler(**options: Any) -> Callable[[Function], Function]:
-    return cast(Any, njit(cache=True, nogil=True, error_model="numpy", **options))
+    def compile_on_first_call(function: Function) -> Function:
+        compiled: Any = njit(nogil=True, error_model="numpy", **options)(function)
+        with suppress(RuntimeError):  # no folder can be written to, so every start compiles
+            compiled._cache = _KernelCache(function)
+        return compiled
+
+    return compile_on_first_call
 
 
 kernel = _compiler()

@@ -172,9 +172,11 @@ def finding(query: Mapping[str, str]) -> View:
 
 @routes.post("/upload")
 def upload() -> Response:
-    visitor, data = request.cookies.get(COOKIE) or secrets.token_urlsafe(24), request.get_data()
+    visitor, body = request.cookies.get(COOKIE) or secrets.token_urlsafe(24), request.get_data
     try:
-        received = in_turn(lambda: analysis.receive(visitor, data))
+        analysis.check_size(request.content_length or 0)
+        # Read when its turn comes, so that the files that wait are not all in memory.
+        received = in_turn(lambda: analysis.receive(visitor, body(cache=False)))
     except ValueError as error:
         return json_response({"error": str(error)})
     columns = {str(k): name for k, name in received.columns.items()}

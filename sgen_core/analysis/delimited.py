@@ -6,7 +6,7 @@ import re
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import islice, product
+from itertools import islice, product, takewhile, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -81,6 +81,7 @@ class Layout:
     names: list[str]
     begin: int  # where in the text the first row of data is
     dates: frozenset[int]
+    doubtful: list[str]  # rows just above the data that may be damaged data, and not a header
 
 
 def read_text(text: str, progress: Progress) -> Table:
@@ -114,13 +115,14 @@ def _layout(lines: list[re.Match[str]]) -> Layout:
     texts = [line[0][: 40 * MAX_COLUMNS] for line in lines]
     separator, notation = _punctuation(texts)
     rows, number = _split(texts, separator), notation.pattern.fullmatch
+    check_columns(max(map(len, rows[len(rows) // 2 :])))  # before every cell is looked at
     kinds = [[bool(number(cell) or DATE.fullmatch(cell)) for cell in row] for row in rows]
     usual = max(kinds[len(kinds) // 2 :], key=sum)
     if not any(usual):
         shown = texts[-1][:40]
         raise ValueError(f"the file holds no column of numbers; it has text such as {shown!r}")
     # Data begin at the first row that is like the later ones, or at rows with gaps just above it.
-    whole = first = next(k for k, kind in enumerate(kinds) if _like(kind, usual))
+    first = next(k for k, kind in enumerate(kinds) if _like(kind, usual))
     while first and (
         all(MISSING.fullmatch(cell) for cell in rows[first - 1])
         or kinds[first - 1][0]
@@ -129,11 +131,24 @@ def _layout(lines: list[re.Match[str]]) -> Layout:
         first -= 1
     width = max(len(row) for row in rows[first:])
     check_columns(width)
+    columns = enumerate(zip_longest(*rows[first:], fillvalue=""))
     dates = frozenset(
-        k for k, is_read in enumerate(usual) if is_read and not number(rows[whole][k])
+        k
+        for k, cells in columns
+        if sum(-1 if number(cell) else bool(DATE.fullmatch(cell)) for cell in cells) > 0
     )
     names = _names(rows[:first], width, len(usual))
-    return Layout(separator, notation, names, lines[first].start(), dates)
+    doubtful = takewhile(lambda k: _may_be_data(rows[k]), reversed(range(first)))
+    above = [texts[k] for k in sorted(doubtful)]
+    return Layout(separator, notation, names, lines[first].start(), dates, above)
+
+
+def _may_be_data(row: list[str]) -> bool:
+    """Whether a cell is more digits than letters, unless the cells only number the columns."""
+    counting = [str(k) for k in range(len(row))]
+    if not row[0] and row[1:] == counting[:-1]:
+        return False
+    return any(sum(map(str.isdigit, cell)) > sum(map(str.isalpha, cell)) for cell in row)
 
 
 def _punctuation(lines: list[str]) -> tuple[str, Notation]:
@@ -241,6 +256,12 @@ def _parse(data: bytes, layout: Layout, progress: Progress) -> Table:
                     strays.setdefault(k, str(stray)[:40])
         progress(source.tell() / len(data))
     notes = []
+    if layout.doubtful:
+        notes.append(
+            f"Rows above the data were read as a header, though they hold figures "
+            f"({len(layout.doubtful):,}), first {layout.doubtful[0][:40]!r}. If they are data, "
+            "mend them."
+        )
     if empty and width == 1:
         notes.append(f"Empty rows were skipped ({empty:,}). If they are missing values, write NaN.")
     columns = [np.concatenate(parts.pop(0)) for _ in range(width)]
@@ -264,4 +285,5 @@ def _date_format(cells: pd.Series) -> str:
 
 def _seconds(cells: pd.Series, form: str) -> np.ndarray:
     times = pd.to_datetime(cells.str.strip(), format=form, errors="coerce", utc=True)
-    return (times - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy(float)
+    # An epoch in nanoseconds would overflow on any date outside 1678 to 2262.
+    return (times - pd.Timestamp(0, tz="UTC").as_unit("s")).dt.total_seconds().to_numpy(float)

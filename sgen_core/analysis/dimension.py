@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..models.parameters import Parameter, ParameterError, whole_number
 from ..models.streams import Stream, generator
 from .embedding import TimeScales, as_series, delay_vectors, sampled_times, time_scales
+from .limits import check_magnitude
 from .pairs import DIMS, CorrelationSum, correlation_sum
 from .scaling import (
     NARROWEST_REGION,
@@ -81,6 +82,7 @@ def correlation_dimension(
     noise_scale, seed = NOISE_SCALE.check(noise_scale), whole_number("seed", seed)
     if dims == ():
         raise ParameterError("dims", "must list at least one embedding dimension")
+    check_magnitude(abs(x).max(initial=0))
     if reason := obstacle(x, stored_as):
         return Dimension(None, None, reason)
     # Work on a range of 1, so that neither units nor an offset can matter.

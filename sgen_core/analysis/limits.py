@@ -5,6 +5,7 @@ MAX_SAMPLES = 5_000_000
 MAX_COLUMNS = 1000
 MAX_CELLS = 30_000_000
 MAX_UNPACKED_BYTES = 200_000_000
+MAX_MAGNITUDE = 1e300  # beyond this, sums and differences leave the range of a float
 
 
 def check_size(size: int) -> None:
@@ -20,3 +21,11 @@ def check_columns(count: int) -> None:
 def check_samples(count: int) -> None:
     if count > MAX_SAMPLES:
         raise ValueError(f"the series is longer than the limit of {MAX_SAMPLES:,} samples")
+
+
+def check_magnitude(largest: float) -> None:
+    if largest > MAX_MAGNITUDE:
+        raise ValueError(
+            f"the largest value is {largest:.3g} in size, past the limit of {MAX_MAGNITUDE:g}; "
+            "change the units, or write NaN if it marks a missing value"
+        )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..arrays import Floats
-from .limits import MAX_BYTES, check_samples
+from .limits import MAX_BYTES, check_magnitude, check_samples
 
 if TYPE_CHECKING:
     from .delimited import Progress, Table
@@ -69,6 +69,7 @@ def as_recording(data: Any) -> Recording:
     return _unbroken(values, times, name, ())
 
 
+@np.errstate(over="ignore", invalid="ignore")  # columns that are not chosen may hold anything
 def candidates(table: "Table") -> dict[int, str]:
     """The columns that could be the series, by their numbers from 1."""
     numeric = [k for k in _filled(table) if k not in table.dates]
@@ -82,6 +83,7 @@ def candidates(table: "Table") -> dict[int, str]:
     return {k + 1: table.label(k) for k in numeric}
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def pick(table: "Table", column: str | int | None = None) -> Recording:
     if column is not None:
         k = _find(table, column)
@@ -159,10 +161,10 @@ def _unbroken(
 ) -> Recording:
     """The longest stretch with no missing value and no jump in time, and notes on the rest."""
     present = np.isfinite(values)
+    if times is not None and len(times) and np.isnan(times[-1]):  # a footer, such as a total
+        present[len(times) - np.argmax(np.isfinite(times[::-1])) :] = False
     if not present.any():
         raise ValueError("the series " + ("holds no finite number" if len(values) else "is empty"))
-    if times is not None and np.isnan(times[-1]):  # a footer, such as a total
-        present[len(times) - np.argmax(np.isfinite(times[::-1])) :] = False
     joined = present[:-1] & present[1:]
     found = list(notes)
     if missing := int(np.sum(~present)):
@@ -184,6 +186,7 @@ def _unbroken(
     edges = np.r_[0, np.flatnonzero(~joined) + 1, len(values)]
     longest = np.argmax(np.diff(edges) * present[edges[:-1]])
     begin, end = edges[longest : longest + 2]
+    check_magnitude(max(abs(float(extreme(values[begin:end]))) for extreme in (np.min, np.max)))
     if end - begin < len(values):
         rows = f"data rows {begin + 1:,} to {end:,} of {len(values):,}"
         found.append(f"Only the longest unbroken stretch is analysed: {rows}.")

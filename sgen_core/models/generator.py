@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .model import DEFAULT, Model
-from .parameters import PARAMETERS, ParameterError
+from .parameters import MAX_COEFFICIENTS, PARAMETERS, ParameterError
 from .resonance import Resonance, resonances, swept
 from .wiring import Line, ModeLine, Wiring
 
@@ -66,6 +66,8 @@ class ModeGenerator(SequenceGenerator):
         if not self.K:
             raise ParameterError("K", "must list at least one wave number")
         self._one_for_each(len(self.K))
+        if self.N * len(self.K) > MAX_COEFFICIENTS:
+            raise ParameterError("K", f"may list at most {MAX_COEFFICIENTS // self.N} at this N")
 
     def _resizing(self, N: int) -> dict[str, Any]:
         return {"N": N, "K": rescale_wave_numbers(self.K, self.N, N)}
@@ -75,12 +77,14 @@ def rescale_wave_numbers(K: tuple[int, ...], N: int, new_N: int) -> tuple[int, .
     """Hold each K/N, rounded so that modes inside 0 < K < N/2 stay inside and stay distinct."""
     inside = range(1, max(2, (new_N + 1) // 2))
     moved: dict[int, int] = {}
+    taken: set[int] = set()
     for old in dict.fromkeys(K):
         ideal = old * new_N / N
         if 0 < 2 * old < N:
             near = inside[max(0, int(ideal) - len(K) - 1) : int(ideal) + len(K)]
-            free = [k for k in near if k not in moved.values()] or near
+            free = [k for k in near if k not in taken] or near
             moved[old] = min(free, key=lambda k: abs(k - ideal))
         else:
             moved[old] = min(round(ideal), int(PARAMETERS["K"].high))
+        taken.add(moved[old])
     return tuple(moved[old] for old in K)

@@ -14,12 +14,11 @@ from . import draws
 from .draws import Draw
 from .generator import ModeGenerator, SequenceGenerator, rescale_wave_numbers
 from .model import DEFAULT, Model
-from .parameters import PARAMETERS, ParameterError
+from .parameters import MAX_COEFFICIENTS, PARAMETERS, ParameterError
 from .resonance import Resonance, resonances, swept
 from .wiring import ModeLine, ModeRing
 
 MAX_NETWORK_MODES = 8192
-MAX_COEFFICIENTS = 20_000_000
 # With more modes than this, their crosstalk outweighs the corrections for a finite size.
 MOST_EXACT_MODES = 8
 ROW_PHASE_SPREADS = {"by-row": 0.5, "wide": 1.0, "shared": 0.0}

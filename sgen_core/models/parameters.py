@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Real
 from typing import Any
 
 MAX_MODES = 1024
+MAX_COEFFICIENTS = 20_000_000  # N times the modes that a unit sums
 
 
 class ParameterError(ValueError):
@@ -34,6 +36,7 @@ class Parameter:
     words: tuple[str, ...] = ()
     many: bool = False
     slider: tuple[float, float] | None = None  # the range of its slider, if it gets one
+    longest: int = MAX_MODES  # of a list
 
     @property
     def allowed(self) -> str:
@@ -50,9 +53,9 @@ class Parameter:
         if not self.many:
             return self._check_one(value)
         is_list = isinstance(value, Iterable) and not isinstance(value, str)
-        values = tuple(value) if is_list else (value,)
-        if len(values) > MAX_MODES:
-            raise ParameterError(self.key, f"may list at most {MAX_MODES} values")
+        values = tuple(islice(value, self.longest + 1)) if is_list else (value,)
+        if len(values) > self.longest:
+            raise ParameterError(self.key, f"may list at most {self.longest} values")
         return tuple(map(self._check_one, values))
 
     def parse(self, text: str) -> Any:

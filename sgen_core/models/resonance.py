@@ -11,6 +11,8 @@ from .wiring import DenseLine, Line, ModeLine
 
 # Any weight vector has about N/2 resonances; only the strongest can ever win.
 STRONGEST = 8
+# Exact onsets cost the square of the number of modes, so more than these get the leading order.
+MOST_EXACT = 64
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ def resonances(line: Line, parallel: bool, finite_size: bool) -> list[Resonance]
         found = _eigenmodes(line.J) if parallel else _real_responses(line.J)
         found = sorted(found, key=lambda resonance: -resonance.response)[:STRONGEST]
         return [replace(resonance, index=index) for index, resonance in enumerate(found)]
-    found = []
+    found, finite_size = [], finite_size and len(line.K) <= MOST_EXACT
     for K, c, unit in zip(*_folded_modes(line), line.unit.tolist(), strict=True):
         if parallel:
             resonance = _ring_mode(line, K, c, finite_size)

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from dataclasses import dataclass
 
-from ..analysis.limits import MAX_BYTES, MAX_SAMPLES
+from ..analysis.limits import MAX_BYTES, MAX_SAMPLES, check_size
 from ..analysis.reading import Recording, candidates, pick
 from ..analysis.spectrum import Spectrum
 from ..analysis.surrogates import SurrogateTest
@@ -17,7 +17,7 @@ from ..studies.specimens import SPECIMENS, example_series
 from .budget import Progress, advance
 from .cache import cached, cached_locally, store
 
-__all__ = ["MAX_BYTES", "MAX_SAMPLES", "SPECIMENS", "Match", "Settings", "Survey"]
+__all__ = ["MAX_BYTES", "MAX_SAMPLES", "SPECIMENS", "Match", "Settings", "Survey", "check_size"]
 
 UPLOAD_MINUTES = 60
 EXPIRED = "This upload has expired, or was made in another browser. Choose the file again."

@@ -5,6 +5,7 @@ import math
 import pickle
 import threading
 import time
+import zlib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -23,6 +24,19 @@ log = logging.getLogger(__name__)
 class Entry(NamedTuple):
     pickled: bytes
     expires: float
+
+
+class Checksummed:
+    """How entries lie in Redis. Anything else found there is a miss, and is written over."""
+
+    def dumps(self, entry: Entry) -> bytes:
+        pickled = pickle.dumps(entry, pickle.HIGHEST_PROTOCOL)
+        return zlib.crc32(pickled).to_bytes(4) + pickled
+
+    def loads(self, stored: bytes | None) -> Entry | None:
+        checksum, pickled = (stored or b"")[:4], memoryview(stored or b"")[4:]
+        is_whole = pickled and checksum == zlib.crc32(pickled).to_bytes(4)
+        return pickle.loads(pickled) if is_whole else None
 
 
 class BoundedCache(BaseCache):
@@ -45,10 +59,7 @@ class BoundedCache(BaseCache):
         return cls(redis_url=config["CACHE_REDIS_URL"])
 
     def get(self, key: str) -> Any:
-        with self._lock:
-            entry = self.memory.get(key)
-        if entry is None and (shared := self._with_redis(key, lambda redis: redis.get(key))):
-            self._keep(key, entry := shared)
+        entry = self._find(key)
         return entry and pickle.loads(entry.pickled)
 
     def set(self, key: str, value: Any, timeout: Any = None) -> bool:
@@ -59,10 +70,7 @@ class BoundedCache(BaseCache):
         return self._keep(key, entry)
 
     def has(self, key: str) -> bool:
-        with self._lock:
-            if key in self.memory:
-                return True
-        return bool(self._with_redis(key, lambda redis: redis.has(key)))
+        return self._find(key) is not None
 
     def delete(self, key: str) -> bool:
         self._with_redis(key, lambda redis: redis.delete(key))
@@ -74,6 +82,13 @@ class BoundedCache(BaseCache):
         with self._lock:
             self.memory.clear()
         return True
+
+    def _find(self, key: str) -> Entry | None:
+        with self._lock:
+            entry = self.memory.get(key)
+        if entry is None and (shared := self._with_redis(key, lambda redis: redis.get(key))):
+            self._keep(key, entry := shared)
+        return entry
 
     def _keep(self, key: str, entry: Entry) -> bool:
         fits = len(entry.pickled) + ENTRY_OVERHEAD <= self.memory.maxsize
@@ -100,4 +115,6 @@ def _redis_cache(url: str) -> BaseCache:
     from redis import Redis
 
     patience = {"socket_timeout": REDIS_PATIENCE, "socket_connect_timeout": REDIS_PATIENCE}
-    return RedisCache(Redis.from_url(url, **patience), key_prefix="sgen:")
+    cache: Any = RedisCache(Redis.from_url(url, **patience), key_prefix="sgen:")
+    cache.serializer = Checksummed()
+    return cache

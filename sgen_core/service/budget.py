@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from ..models.model import Model
-from ..models.parameters import PARAMETERS
+from ..models.parameters import PARAMETERS, ParameterError
 from ..studies.study import Study
 from .cache import compute, key_of, store
 
@@ -13,15 +13,24 @@ Result = TypeVar("Result")
 
 _PAGE_LIMITS = {"N": 10_000, "alpha": 128, "gamma": 128}
 PAGE_PARAMETERS = {
-    key: replace(parameter, high=_PAGE_LIMITS.get(key, parameter.high))
+    key: replace(parameter, high=_PAGE_LIMITS.get(key, parameter.high), longest=128)
     for key, parameter in PARAMETERS.items()
 }
+LARGEST_MATRIX = 2000  # N; every frame of a drag builds the matrix anew
 LARGEST_REQUEST = 1e9
 SLICE_SECONDS = 0.08
 
 
 class OverBudgetError(ValueError):
     """The message is for the visitor, in place of the panel."""
+
+
+def for_the_page(model: Model) -> Model:
+    """The model, unless it is past a limit that depends on more than one parameter."""
+    if model.is_ring and "K" not in model.link_keys() and model.N > LARGEST_MATRIX:
+        allowed = f"at most {LARGEST_MATRIX:,} for a full matrix on the page"
+        raise ParameterError("N", f"must be {allowed}, not {model.N:,}")
+    return model
 
 
 def affordable(model: Model, budget: float, fewest: int, most: int) -> int:

@@ -73,7 +73,7 @@ def match_generator(data: Any, N: int | None = None, delay: int = 1) -> Match:
     """
     x = as_recording(data).values[:LONGEST_RECORD].astype(float)
     N = None if N is None else whole_number("N", N, 8, SIZES[-1])
-    if len(x) < FEWEST_SAMPLES or not np.ptp(x):
+    if len(x) < FEWEST_SAMPLES or np.ptp(x) < np.finfo(float).tiny:
         return Match(None, "The series is too short, or too still, to have lines.")
     delay = whole_number("delay", delay, 1, len(x) // 2)
     span = float(np.ptp(x))

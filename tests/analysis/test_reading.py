@@ -181,3 +181,29 @@ def test_a_file_past_the_limit_is_refused(tmp_path):
         file.truncate(MAX_BYTES + 1)
     with pytest.raises(ValueError, match="50 MB"):
         read_series(tmp_path / "large.csv")
+
+
+@pytest.mark.parametrize("header", [False, True])
+@pytest.mark.parametrize(
+    ("form", "names", "row"),
+    [
+        ("{x}", "x", "0.63x"),
+        ("{x}", "x", "0..63"),
+        ("{t},{x}", "t,x", "O,0.63"),
+        ("{t},{x}", "t,x", "0 0.63"),
+        ("{t},{x}", "t,x", "0;0.63"),
+        ("{t},{x}", "t,x", "0,0.6.3"),
+        ("{t},{x}", "t,x", ",0.63"),
+        ("north,{x}", "site,x", "north,0.63?"),
+        ("{day},{x}", "day,x", "2O19-12-31,0.63"),
+    ],
+)
+def test_a_malformed_first_row_is_never_dropped_in_silence(form, names, row, header):
+    found = read(f"{names}\n" * header + f"{row}\n" + lines(form))
+    np.testing.assert_array_equal(found.values[-len(X) :], X)
+    assert len(found.values) > len(X) or found.notes
+
+
+@pytest.mark.parametrize("header", ["t,x", "t,CH1", ",0", "t,x\ns,1/s"])
+def test_a_plain_header_needs_no_note(header):
+    assert not read(f"{header}\n" + lines("{t},{x}")).notes
