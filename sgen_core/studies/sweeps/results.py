@@ -16,6 +16,7 @@ from .definition import MOST_POINTS, STUDY, require_format
 from .measures import MEASURES
 
 DERIVED = ("depth", "barrier")  # functions of the parameters, against which points collapse
+MOST_CELLS = 3_000_000
 NOT_RESULTS = (*DERIVED, "method")
 
 
@@ -85,6 +86,10 @@ LAWS = {
 
 
 def read_results(data: bytes) -> Results:
+    if max(data.count(b"\n"), data.count(b"\r")) > MOST_POINTS + 1:
+        raise ValueError(f"it has more than {MOST_POINTS:,} rows")
+    if data.count(b",") > MOST_CELLS:
+        raise ValueError(f"it has too many rows and columns: over {MOST_CELLS:,} cells")
     try:
         header, *rows = filter(None, csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
         columns = {name: cells for name, *cells in zip(header, *rows, strict=True)}
@@ -92,8 +97,6 @@ def read_results(data: bytes) -> Results:
         raise ValueError("it is not a table of comma-separated values") from error
     if missing := [name for name in ("format", "study", "link") if not columns.get(name)]:
         raise ValueError(f"it has no {missing[0]} column, so it is not the results.csv of a sweep")
-    if len(rows) > MOST_POINTS:
-        raise ValueError(f"it has more than {MOST_POINTS:,} rows")
     for found in set(columns["format"]):
         require_format(found, "it")
     if len(set(columns["study"])) > 1:
