@@ -37,8 +37,9 @@ class Lesson:
 
 def lesson_files() -> dict[str, Path]:
     """By name: the file's, less its ending and any number that orders it."""
-    folders = [Path(__file__).parent, *filter(None, [os.environ.get("SGEN_LESSONS")])]
-    paths = [path for folder in folders for path in sorted(Path(folder).glob("[!.]*.txt"))]
+    own = os.environ.get("SGEN_LESSONS")
+    folders = [Path(__file__).parent, *([Path(own)] if own else [])]
+    paths = [path for folder in folders for path in sorted(folder.glob("[!.]*.txt"))]
     return {re.sub(r"^\d+-(?=.)", "", path.stem): path for path in paths}
 
 

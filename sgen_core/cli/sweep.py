@@ -63,6 +63,6 @@ def _client(address: str | None) -> AbstractContextManager[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError("--scheduler needs Dask: pip install 'sgen-lab[dask]'") from None
+        raise ValueError("--scheduler needs Dask: pip install distributed") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # faults reach us as exceptions
     return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
