@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from dash import Input, Output, State, callback, dcc, html, no_update
+from dash import Input, Output, State, callback, clientside_callback, dcc, html, no_update
 from dash.development.base_component import Component
 
 from sgen_core.notation import format_number, with_error
@@ -41,6 +41,7 @@ def layout(query: Mapping[str, str]) -> Component:
         _choice("fit", "Fit", FITS),
         _choice("series", "Series", GROUPINGS, "apart"),
         html.Details([html.Summary("Make your own"), *recipe]),
+        dcc.Store(id="sweeps-chosen"),
         dcc.Store(id="sweeps-file"),
     ]
     listing = html.Section(
@@ -56,10 +57,25 @@ def _choice(name: str, title: str, options: Any, value: str | None = None) -> Co
     return html.Fieldset([html.Legend(title), dcc.RadioItems(options, value, id=f"sweeps-{name}")])
 
 
+# Dash drops a file past `max_size` without a word, and reports a body that the server refuses only
+# to the console. So a large file stops here. Emptying the upload lets a file be chosen again.
+clientside_callback(
+    f"""(contents, name) => {{
+        const text = contents.slice(contents.indexOf(",") + 1);
+        const fits = text.length <= {4 * MAX_BYTES // 3};
+        return [{{name, text: fits ? text : null, at: Date.now()}}, null];
+    }}""",
+    Output("sweeps-chosen", "data"),
+    Output("sweeps-upload", "contents"),
+    Input("sweeps-upload", "contents"),
+    State("sweeps-upload", "filename"),
+    prevent_initial_call=True,
+)
+
+
 @callback(
     output={
         "alert": Output("sweeps-alerts", "children"),
-        "emptied": Output("sweeps-upload", "contents"),
         "opened": {
             "file": Output("sweeps-file", "data"),
             "status": Output("sweeps-status", "children"),
@@ -68,25 +84,21 @@ def _choice(name: str, title: str, options: Any, value: str | None = None) -> Co
             **{axis: [Output(f"sweeps-{axis}", p) for p in ("options", "value")] for axis in "xy"},
         },
     },
-    inputs=[Input("sweeps-upload", "contents"), State("sweeps-upload", "filename")],
+    inputs=[Input("sweeps-chosen", "data")],
 )
-def open_file(contents: str | None, name: str | None) -> dict[str, Any]:
-    """A file that cannot be read leaves the last one open. Emptying lets it be chosen again."""
-    name = (name or "")[:100] if contents else "An example"
+def open_file(chosen: dict[str, Any] | None) -> dict[str, Any]:
+    """A file that cannot be read leaves the last one open."""
+    name = chosen["name"][:100] if chosen else "An example"
     try:
-        ticket = (
-            sweeps.receive(base64.b64decode(contents.partition(",")[2])) if contents else EXAMPLE
-        )
+        if chosen and chosen["text"] is None:
+            raise ValueError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
+        ticket = sweeps.receive(base64.b64decode(chosen["text"])) if chosen else EXAMPLE
         results = sweeps.results(ticket)
         points = _table(results)
     except ValueError as error:
         alert = html.P(f"Could not read {name}: {error}.", role="alert")
         kept = dict.fromkeys(("file", "status", "points", "fit"), no_update)
-        return {
-            "alert": alert,
-            "emptied": None,
-            "opened": kept | dict.fromkeys("xy", [no_update] * 2),
-        }
+        return {"alert": alert, "opened": kept | dict.fromkeys("xy", [no_update] * 2)}
     count = len(results.columns["link"])
     opened = {
         "file": {"results": ticket, "file": name},
@@ -96,7 +108,7 @@ def open_file(contents: str | None, name: str | None) -> dict[str, Any]:
         "x": _options(results.axes),
         "y": _options(results.quantities),
     }
-    return {"alert": None, "emptied": None, "opened": opened}
+    return {"alert": None, "opened": opened}
 
 
 def _options(names: list[str]) -> list[Any]:

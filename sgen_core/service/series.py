@@ -46,12 +46,11 @@ def settled(model: Model, preview: bool) -> Run:
 
 @cached_locally
 def _run(model: Model, unit: int, preview: bool) -> Run:
-    if preview:
+    # The orbit wanders over times of order N, so averages need a few hundred N steps.
+    samples = affordable(model, 2e8, 512, min(max(400 * model.N, 1 << 17), 1 << 19))
+    if preview:  # only of a series that can then be had in full
         # A sweep gives one sample for N + 1 updates, so a ring's frame is allowed more.
         samples = affordable(model, 6e6 if model.is_ring else 2e6, 256, 4096)
-    else:
-        # The orbit wanders over times of order N, so averages need a few hundred N steps.
-        samples = affordable(model, 2e8, 512, min(max(400 * model.N, 1 << 17), 1 << 19))
     return observation.observe(model, settled(model, preview), 1 << samples.bit_length() - 1, unit)
 
 

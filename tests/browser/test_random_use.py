@@ -128,7 +128,7 @@ class Visitor:
         self.page.keyboard.press("Escape")
 
     def back(self):
-        self.page.evaluate("history.back()")
+        self.page.evaluate("navigation.canGoBack && history.back()")
 
     def forward(self):
         self.page.evaluate("history.forward()")
@@ -144,21 +144,23 @@ class Visitor:
         if urlsplit(self.page.url).path != urlsplit(self.home).path:
             self.page.goto(self.home)
 
+    def arrive(self):
+        self.page.wait_for_function(f"{LAID_OUT} || location.href == 'about:blank'")
+        if self.page.url == "about:blank":
+            self.page.goto(self.home)
+            self.page.wait_for_function(LAID_OUT)
+
     def act(self, habits):
         (name,) = self.random.choices(list(habits), list(habits.values()))
         self.done.append(name)
+        self.arrive()
         with suppress(Error):  # the page moved on, or the control went, under the visitor's hand
-            if self.page.url == "about:blank":
-                self.page.goto(self.home)
-            self.page.wait_for_function(LAID_OUT)
             getattr(self, name)()
         self.page.wait_for_timeout(self.random.choice([0, 0, 0, 30, 200]))
 
     def let_go(self):
         self.page.wait_for_timeout(200)
-        if self.page.url == "about:blank":
-            self.page.goto(self.home)
-        self.page.wait_for_function(LAID_OUT)
+        self.arrive()
         self.escape()
         self.page.evaluate("document.activeElement.blur()")
         for button in self.page.get_by_role("button", name="Go on").all():
@@ -202,7 +204,9 @@ def files(tmp_path_factory):
     (folder / "junk.csv").write_bytes(random.Random(0).randbytes(500))
     study = {"study": "width", "link": "sigma=0.03", "trials": 2, "grid": {"N": [40, 60, 90]}}
     sg.sweep(study, folder / "sweep", workers=1)
-    return {path.name: path for path in sorted(folder.glob("**/*.csv"))}
+    return {
+        path.name: path for path in [*sorted(folder.glob("*.csv")), folder / "sweep/results.csv"]
+    }
 
 
 ANYWHERE = {"button": 6, "escape": 2, "back": 1, "forward": 0.5, "reload": 0.5, "resize": 1}
