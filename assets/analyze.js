@@ -5,13 +5,19 @@ window.sgenReceiveFiles = (id) => {
   const status = document.getElementById("analyze-status");
   const input = zone.appendChild(Object.assign(document.createElement("input"), { type: "file" }));
   let sending;
+  let opened = "";
 
+  // A file that cannot be read leaves the last series open.
   function finish(file, reply) {
-    const problem = reply.error;
-    const data = problem ? { error: `Could not read ${file.name}: ${problem}` } : reply;
-    status.textContent = problem ? "" : file.name;
+    if (reply.error) {
+      const props = { role: "alert", children: `Could not read ${file.name}: ${reply.error}` };
+      dash_clientside.set_props("analyze-alerts", { children: { namespace: "dash_html_components", type: "P", props } });
+    } else {
+      opened = file.name;
+      dash_clientside.set_props("analyze-upload", { data: { ...reply, file: file.name } });
+    }
+    status.textContent = opened;
     zone.setAttribute("aria-busy", "false");
-    dash_clientside.set_props("analyze-upload", { data: { ...data, file: file.name, at: Date.now() } });
   }
 
   function send(file) {

@@ -134,8 +134,7 @@ def show(
         elif column and "ticket" in upload:
             query |= {"upload": upload["ticket"], "column": column, "file": upload["file"][:100]}
         else:
-            question = "Several columns could be the series. Choose it from the list."
-            raise ValueError(upload.get("error", question))
+            raise ValueError("Several columns could be the series. Choose it from the list.")
     except ValueError as error:
         return html.P(str(error), role="alert"), True, *[""] * len(FINDINGS)
     return None, False, *(source_address("analysis", panel=name, **query) for name in FINDINGS)

@@ -42,7 +42,8 @@ def test_an_upload_asks_for_its_column_and_stays_in_its_browser(visit, site):
 
     send(page, "words.txt", "no\nnumbers\n")
     shows(page, "[role=alert]", "Could not read words.txt: the file holds no column of numbers")
-    expect(page.locator("#panel-dimension")).to_be_hidden()
+    expect(page.locator("#panel-dimension")).to_be_visible()
+    shows(page, "#analyze-status", "bold")
 
 
 def test_an_example_takes_overrides_and_its_generator_opens_in_explore(visit):

@@ -59,7 +59,8 @@ AT_REST = f"""() => {LAID_OUT}
     && !document.querySelector('[data-dash-is-loading=true], #analyze-drop[aria-busy=true]')
     && (!document.querySelector('[data-panel]') || ({COMPLETE})
         || document.querySelector('#analyze-panels[hidden]')
-        || /panels=/.test(location) && !document.querySelector('[data-panel]:not([hidden])'))"""
+        || document.documentElement.dataset.display
+            && !document.querySelector('[data-panel]:not([hidden])'))"""
 
 
 class Visitor:
@@ -183,6 +184,7 @@ def opened_afresh(page, visit, site, files):
     if form["file"] in files:
         at_rest(fresh)
         fresh.set_input_files("[type=file]", files[form["file"]])
+        at_rest(fresh)
     for selector in form["chosen"]:
         fresh.wait_for_selector(selector, state="attached")
         if not fresh.is_checked(selector):
