@@ -15,7 +15,6 @@ from playwright.sync_api import Error
 
 import sgen_core as sg
 
-ACTIONS = int(os.environ.get("SGEN_ACTIONS", "16"))
 SEED = os.environ.get("SGEN_SEED", "1")
 BETWEEN_CHECKS = 50
 TYPED = ["0", "1", "2", "3", "7", "12", "60", "0.05", "0.3", "1.2", "1/20", "4,9", "0.01,0.1"]
@@ -227,9 +226,11 @@ def test_after_random_use_a_page_shows_what_its_link_gives(visit, site, files, p
     page, refused = visit(path, wait=False), []
     page.on("response", lambda reply: reply.status >= 400 and refused.append(reply.url))
     visitor = Visitor(page, site + path, files)
-    for count in range(1, ACTIONS + 1):
+    # A figure can take most of a minute to finish, so the short form stops early on that page.
+    actions = int(os.environ.get("SGEN_ACTIONS", 12 if path == "papers" else 40))
+    for count in range(1, actions + 1):
         visitor.act(ANYWHERE | HABITS[path])
-        if count % BETWEEN_CHECKS and count < ACTIONS:
+        if count % BETWEEN_CHECKS and count < actions:
             continue
         visitor.let_go()
         print(count, page.url, *visitor.done[-BETWEEN_CHECKS:], sep=" | ")
