@@ -6,7 +6,7 @@ from pathlib import Path
 from sgen_core.models.architectures import ARCHITECTURES
 from sgen_core.models.parameters import PARAMETERS, Parameter
 
-from .explorer import OPTIONS, PANELS
+from .explore.explorer import OPTIONS, PANELS
 
 MARK = "<!-- The rest is written by `make docs`. -->"
 LONGEST_LIST = 90

@@ -11,8 +11,8 @@ from flask import current_app
 
 from sgen_core.models.links import read_query, write_query
 
-from .explorer import HIDE, SHOWN, hideable_controls, open_link, shown_panels
-from .toolbar import DISPLAY
+from .explore.explorer import HIDE, SHOWN, hideable_controls, open_link, shown_panels
+from .explore.toolbar import DISPLAY
 from .view import attributes, dialog, rich
 
 ONLY_HERE = (

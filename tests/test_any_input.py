@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 import sgen_core as sg
-from components.explorer import OPTIONS, PANELS, open_link, patch
+from components.explore.explorer import OPTIONS, PANELS, open_link, patch
 from sgen_core.analysis.reading import pick
 from sgen_core.analysis.tables import read_table
 from sgen_core.models.architectures import ARCHITECTURES

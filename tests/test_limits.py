@@ -19,7 +19,7 @@ import psutil
 import pytest
 
 import sgen_core as sg
-from components.explorer import PANELS, apply_edit, open_link
+from components.explore.explorer import PANELS, apply_edit, open_link
 from sgen_core.analysis import limits
 from sgen_core.analysis.reading import pick
 from sgen_core.analysis.tables import read_table

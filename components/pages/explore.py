@@ -14,13 +14,13 @@ from sgen_core.service import playback
 from sgen_core.service.budget import OverBudgetError
 from sgen_core.service.warmup import Stage, has_reached
 
-from .. import lesson_card
 from ..api import compiling, in_turn, json_response
-from ..explorer import CHOOSER, PANELS, apply_edit, draw, open_link, patch, shown_panels
-from ..presets import gallery
-from ..rail import DETAILS, SLIDERS, VIEWING, group
-from ..scene import Panel
-from ..toolbar import RESEED, actions
+from ..explore import lesson_card
+from ..explore.explorer import CHOOSER, PANELS, apply_edit, draw, open_link, patch, shown_panels
+from ..explore.panel import Panel
+from ..explore.presets import gallery
+from ..explore.rail import DETAILS, SLIDERS, VIEWING, group
+from ..explore.toolbar import RESEED, actions
 from ..view import View, attributes, dialog, panel_frame, source
 from . import Page
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from dash import html
 from dash.development.base_component import Component
 
-from .. import presets
-from ..explorer import lesson_problems
-from ..lesson_card import step_link
+from ..explore import presets
+from ..explore.explorer import lesson_problems
+from ..explore.lesson_card import step_link
 from ..lessons import lesson_files, read_lesson
 from ..view import rich
 from . import Page

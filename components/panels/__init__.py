@@ -1,1 +1,1 @@
-"""Explore's panels. A module here declares one as PANEL; see `scene.Panel`."""
+"""Explore's panels. A module here declares one as PANEL; see `explore.panel.Panel`."""

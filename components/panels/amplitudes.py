@@ -8,7 +8,8 @@ from sgen_core.models.network import ModeNetwork
 from sgen_core.notation import format_number
 from sgen_core.service import network
 
-from ..scene import Panel, Scene
+from ..explore.panel import Panel
+from ..explore.scene import Scene
 from ..view import Reading, View
 
 SPREAD = 0.5

@@ -4,9 +4,10 @@ from sgen_core.charts import Axis, Bars, Chart, Colour, Curve, Trace
 from sgen_core.notation import format_number
 from sgen_core.service import series
 
+from ..explore.panel import Panel
+from ..explore.remarks import span, state_of
+from ..explore.scene import Scene
 from ..figures import dots, lag_title
-from ..remarks import span, state_of
-from ..scene import Panel, Scene
 from ..view import Reading, View
 
 STORED, OUTPUT = "stored series", "output before noise"

@@ -3,7 +3,8 @@ import numpy as np
 from sgen_core.charts import Axis, Chart, Colour, Curve
 from sgen_core.service import network
 
-from ..scene import Panel, Scene
+from ..explore.panel import Panel
+from ..explore.scene import Scene
 from ..view import Reading, View
 
 AT_REST = 1e-16  # a mean square

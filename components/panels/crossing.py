@@ -9,8 +9,9 @@ from sgen_core.models.parameters import Parameter
 from sgen_core.notation import format_number
 from sgen_core.service import escape, noisy
 
-from ..controls import Option, Slider
-from ..scene import Panel, Scene
+from ..explore.controls import Option, Slider
+from ..explore.panel import Panel
+from ..explore.scene import Scene
 from ..view import Reading, View
 from .escape import complete, obstacle, tau_of, working_setting
 

@@ -1,8 +1,9 @@
 from sgen_core.service import series
 
+from ..explore.panel import Panel
+from ..explore.remarks import state_of, way_to_an_orbit
+from ..explore.scene import Scene
 from ..figures import dimension_charts
-from ..remarks import state_of, way_to_an_orbit
-from ..scene import Panel, Scene
 from ..view import Reading, View
 
 

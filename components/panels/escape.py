@@ -11,9 +11,10 @@ from sgen_core.models.parameters import Parameter
 from sgen_core.notation import format_number
 from sgen_core.service import escape
 
-from ..controls import Option, Slider, Switch, geometric_stops, switch_parameter
-from ..rare_escapes import rare_view, theory_view
-from ..scene import Panel, Scene
+from ..explore.controls import Option, Slider, Switch, geometric_stops, switch_parameter
+from ..explore.panel import Panel
+from ..explore.rare_escapes import rare_view, theory_view
+from ..explore.scene import Scene
 from ..view import Offer, Reading, View
 
 TAU = Parameter(

@@ -5,8 +5,9 @@ from sgen_core.models.parameters import Parameter
 from sgen_core.service import network
 from sgen_core.service.network import Motion
 
-from ..controls import Box, Option
-from ..scene import Panel, Scene
+from ..explore.controls import Box, Option
+from ..explore.panel import Panel
+from ..explore.scene import Scene
 from ..view import Reading, View
 
 COUNT = Parameter("exponents", "Exponents", "How many of the largest to measure.", 1, int, 1, 5)

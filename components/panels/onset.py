@@ -5,7 +5,8 @@ from sgen_core.models.generator import SequenceGenerator
 from sgen_core.notation import format_number
 from sgen_core.service import noisy
 
-from ..scene import Panel, Scene
+from ..explore.panel import Panel
+from ..explore.scene import Scene
 from ..view import Reading, View
 
 WIDEST_LINEAR = 10  # the gain up to which the axis is linear

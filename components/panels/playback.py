@@ -1,7 +1,8 @@
 from sgen_core.service import playback
 
+from ..explore.panel import Panel
+from ..explore.scene import Scene
 from ..figures import strip_chart
-from ..scene import Panel, Scene
 from ..view import View
 
 

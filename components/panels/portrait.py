@@ -3,10 +3,11 @@ from sgen_core.models.parameters import Parameter
 from sgen_core.notation import format_number
 from sgen_core.service import series
 
-from ..controls import Box, Choice, Option, Switch, switch_parameter
+from ..explore.controls import Box, Choice, Option, Switch, switch_parameter
+from ..explore.panel import Panel
+from ..explore.remarks import span, state_of, way_to_an_orbit
+from ..explore.scene import Scene
 from ..figures import portrait_chart, strip_chart
-from ..remarks import span, state_of, way_to_an_orbit
-from ..scene import Panel, Scene
 from ..view import Reading, View
 
 DELAY = Parameter("delay", "Delay", "The steps between the portrait's axes.", 1, int, 1, 100)

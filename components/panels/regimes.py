@@ -7,8 +7,9 @@ from sgen_core.models.links import write_query
 from sgen_core.models.parameters import PARAMETERS, Parameter
 from sgen_core.service import network
 
-from ..controls import Choice, Menu, Option
-from ..scene import Panel, Scene
+from ..explore.controls import Choice, Menu, Option
+from ..explore.panel import Panel
+from ..explore.scene import Scene
 from ..view import View
 
 SIDES = tuple(network.RANGES)

@@ -4,8 +4,9 @@ from sgen_core.charts import Axis, Chart, Image
 from sgen_core.models.network import is_network
 from sgen_core.service import network
 
-from ..remarks import window_of
-from ..scene import Panel, Scene
+from ..explore.panel import Panel
+from ..explore.remarks import window_of
+from ..explore.scene import Scene
 from ..view import View
 
 

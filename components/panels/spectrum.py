@@ -3,10 +3,11 @@ from sgen_core.models.generator import ModeGenerator
 from sgen_core.models.parameters import Parameter
 from sgen_core.service import series
 
-from ..controls import Choice, Option
+from ..explore.controls import Choice, Option
+from ..explore.panel import Panel
+from ..explore.remarks import BROAD
+from ..explore.scene import Scene
 from ..figures import spectrum_chart
-from ..remarks import BROAD
-from ..scene import Panel, Scene
 from ..view import Reading, View
 
 AXIS = Parameter(

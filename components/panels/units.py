@@ -8,9 +8,10 @@ from sgen_core.charts import Axis, Chart, Colour
 from sgen_core.models.network import is_network
 from sgen_core.service import network
 
+from ..explore.panel import Panel
+from ..explore.remarks import span_of
+from ..explore.scene import Scene
 from ..figures import dots, lag_title
-from ..remarks import span_of
-from ..scene import Panel, Scene
 from ..view import Reading, View
 
 

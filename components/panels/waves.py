@@ -3,8 +3,9 @@
 from sgen_core.charts import Mark
 from sgen_core.service import network, series
 
+from ..explore.panel import Panel
+from ..explore.scene import Scene
 from ..figures import spectrum_chart
-from ..scene import Panel, Scene
 from ..view import Reading, View
 
 

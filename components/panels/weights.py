@@ -9,7 +9,8 @@ from sgen_core.models.network import ModeNetwork
 from sgen_core.notation import format_number
 from sgen_core.service import series
 
-from ..scene import Panel, Scene
+from ..explore.panel import Panel
+from ..explore.scene import Scene
 from ..view import View
 
 SHOWN_WEIGHTS, SHOWN_UNITS, SHOWN_TERMS = 100, 3, 3

@@ -13,7 +13,7 @@ from driving import address, panel, reading, slider, type_in, wait_until_complet
 from playwright.sync_api import expect
 
 from components.discovery import declared
-from components.explorer import PANELS
+from components.explore.explorer import PANELS
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 EVERYTHING = f"?arch=network&N=40&sigma=0.05&panels={','.join(PANELS)}"

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import app
 from components.api import explained
-from components.explorer import CONTROLS, PANELS, apply_edit, open_link, patch, shown_panels
+from components.explore.explorer import CONTROLS, PANELS, apply_edit, open_link, patch, shown_panels
 from sgen_core.models.architectures import ARCHITECTURES
 from sgen_core.service.warmup import Stage, has_reached
 

@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-from components.explorer import lesson_problems, open_link, patch
+from components.explore.explorer import lesson_problems, open_link, patch
+from components.explore.lesson_card import step_link
+from components.explore.presets import PRESETS
 from components.export import compute
-from components.lesson_card import step_link
 from components.lessons import lesson_files, read_lesson
-from components.presets import PRESETS
 
 LESSONS = {name: read_lesson(path) for name, path in lesson_files().items()}
 STEPS = [(name, n) for name, lesson in LESSONS.items() for n in range(1, len(lesson.steps) + 1)]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import sgen_core as sg
-from components.explorer import PANELS, apply_edit, open_link, shown_panels
+from components.explore.explorer import PANELS, apply_edit, open_link, shown_panels
 
 OWN = ["units", "matrix", "spacetime", "waves", "correlation", "amplitudes", "lyapunov"]
 

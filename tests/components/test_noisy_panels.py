@@ -2,7 +2,7 @@ import orjson
 import pytest
 
 from components.api import explained
-from components.explorer import PANELS, open_link
+from components.explore.explorer import PANELS, open_link
 
 AWKWARD = [
     "",

@@ -3,7 +3,7 @@ import re
 import pytest
 
 import sgen_core as sg
-from components.explorer import PANELS, open_link
+from components.explore.explorer import PANELS, open_link
 from components.sweep_view import plot
 from sgen_core.studies.escape import rival_modes
 from sgen_core.studies.sweeps.results import read_results

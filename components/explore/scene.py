@@ -1,19 +1,15 @@
 """The state of Explore: a model, and how it is being looked at. All of it is in the link."""
 
-import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from sgen_core.models.links import to_pairs, write_query
 from sgen_core.models.model import Model
 from sgen_core.models.parameters import Parameter
 from sgen_core.service.series import Look
 
-from .view import Offer, View
-
-if TYPE_CHECKING:
-    from .controls import Control
+from ..view import Offer
 
 # fmt: off
 SIGNAL = Parameter("signal", "Series shown", "The stored values, or the output before noise.",
@@ -67,20 +63,3 @@ class Scene:
 
     def offer(self, label: str) -> Offer:
         return Offer(label, self.link)
-
-
-@dataclass(frozen=True)
-class Panel:
-    """One panel of Explore. A module in `panels/` declares it as PANEL."""
-
-    name: str
-    title: str
-    hint: str  # one sentence on what to look for
-    draw: Callable[[Scene], View]
-    order: float = math.inf
-    live: bool = False  # follows a drag: with `scene.preview` it must take about a millisecond
-    default: bool = False  # shown unless the link chooses panels
-    applies: Callable[[Model], bool] = lambda model: True
-    controls: tuple["Control", ...] = ()  # for its own options, which go into the link
-    complete: Callable[[Scene], Scene] = lambda scene: scene  # sets options that have no default
-    wide: bool = False

@@ -8,8 +8,8 @@ from sgen_core.models.architectures import ARCH
 from sgen_core.models.parameters import PARAMETERS
 from sgen_core.notation import format_number
 
+from ..view import Reading, View
 from .scene import Scene
-from .view import Reading, View
 
 PINNED = "pinned"
 

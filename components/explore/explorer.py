@@ -9,22 +9,22 @@ from sgen_core.models.links import read_query, to_pairs, write_query
 from sgen_core.models.parameters import Parameter, ParameterError
 from sgen_core.service.budget import PAGE_PARAMETERS, for_the_page
 
+from .. import panels
+from ..api import explained
+from ..discovery import declared
+from ..lessons import Lesson
+from ..view import View
 from . import lesson_card
-from .api import explained
 from .compare import differences, together
 from .controls import Choice, Control, Option, Patch
-from .discovery import declared
 from .lesson_card import LESSON, STEP, TRIED, TWINS, find_step, step_link, step_of
-from .lessons import Lesson
 from .mending import mended_model
+from .panel import Panel
 from .rail import DETAILS, SLIDERS, VIEWING
-from .scene import UNIT, Panel, Scene
+from .scene import UNIT, Scene
 from .toolbar import DISPLAY, PIN, PIN_BUTTON, PROJECTOR, RESEED
-from .view import View
 
-PANELS: dict[str, Panel] = {
-    panel.name: panel for panel in declared(f"{__package__}.panels", "PANEL")
-}
+PANELS: dict[str, Panel] = {panel.name: panel for panel in declared(panels.__name__, "PANEL")}
 SHOWN = Parameter(
     "panels",
     "Panels",

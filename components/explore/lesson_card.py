@@ -7,10 +7,10 @@ from sgen_core.charts.figure import markup
 from sgen_core.models.links import write_query
 from sgen_core.models.parameters import Parameter, ParameterError
 
+from ..lessons import Lesson, Step, lesson_files, read_lesson
+from ..view import attributes
 from .controls import Patch, Text
-from .lessons import Lesson, Step, lesson_files, read_lesson
 from .scene import Scene
-from .view import attributes
 
 LESSON = Text("lesson", "Lesson", "The lesson being followed: its file's name.", "")
 STEP = Parameter("step", "Step", "The lesson's step.", 1, int, 1, 999)

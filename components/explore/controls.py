@@ -16,8 +16,8 @@ from dash.development.base_component import Component
 
 from sgen_core.models.parameters import Parameter, whole_number
 
+from ..view import attributes, rich
 from .scene import Scene
-from .view import attributes, rich
 
 Patch = dict[str, dict[str, Any]]
 

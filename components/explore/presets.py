@@ -11,7 +11,7 @@ from sgen_core.charts import Colour
 from sgen_core.models.links import from_link
 from sgen_core.service import series
 
-from .view import attributes
+from ..view import attributes
 
 routes = Blueprint("presets", __name__)
 

@@ -8,8 +8,8 @@ from sgen_core.models.network import is_network
 from sgen_core.notation import format_number
 from sgen_core.service.series import Condition
 
+from ..view import Offer
 from .scene import Scene
-from .view import Offer
 
 NEAR_ONSET = 0.005
 SATURATED = 0.9999

@@ -15,9 +15,9 @@ from sgen_core.models.network import ModeNetwork, Network
 from sgen_core.models.parameters import PARAMETERS, Parameter
 from sgen_core.service.budget import PAGE_PARAMETERS
 
+from ..view import attributes
 from .controls import Box, Choice, Control, Menu, Option, Patch, Slider, geometric_stops
 from .scene import MODE, SIGNAL, UNIT, Scene
-from .view import attributes
 
 MOST_LISTED_MODES = 16
 

@@ -8,9 +8,9 @@ from dash.development.base_component import Component
 from sgen_core.models.links import to_pairs, write_query
 from sgen_core.models.parameters import PARAMETERS, Parameter
 
+from ..view import attributes
 from .controls import Control, Option, Patch, Text
 from .scene import Scene
-from .view import attributes
 
 PIN = Text("pin", "Pin", "Keep this state, in grey, to compare others with. Holds its link.", "")
 DISPLAY = Parameter(

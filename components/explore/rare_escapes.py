@@ -6,7 +6,7 @@ from sgen_core.charts import Axis, Chart, Colour, Curve, Mark, Points
 from sgen_core.notation import format_number, scientific
 from sgen_core.service import escape
 
-from .view import Reading, View
+from ..view import Reading, View
 
 LARGEST_DECADES = 99  # past this the exponent itself is too rough to print in full
 

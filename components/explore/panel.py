@@ -1,0 +1,28 @@
+"""What a panel of Explore declares about itself."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sgen_core.models.model import Model
+
+from ..view import View
+from .controls import Control
+from .scene import Scene
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One panel of Explore. A module in `panels/` declares it as PANEL."""
+
+    name: str
+    title: str
+    hint: str  # one sentence on what to look for
+    draw: Callable[[Scene], View]
+    order: float = math.inf
+    live: bool = False  # follows a drag: with `scene.preview` it must take about a millisecond
+    default: bool = False  # shown unless the link chooses panels
+    applies: Callable[[Model], bool] = lambda model: True
+    controls: tuple[Control, ...] = ()  # for its own options, which go into the link
+    complete: Callable[[Scene], Scene] = lambda scene: scene  # sets options that have no default
+    wide: bool = False
