@@ -9,6 +9,7 @@ from typing import Any
 import plotly
 from dash import Dash, Input, Output, State, dcc, html
 from dash.development.base_component import Component
+from dash.exceptions import DependencyException
 from flask import Response, request, send_file
 
 from sgen_core.models.links import read_query
@@ -62,6 +63,7 @@ def create_app() -> Dash:
         None, [api.routes, export.routes, *(page.routes for page in pages.values())]
     ):
         app.server.register_blueprint(routes, url_prefix="/api")
+    app.server.register_error_handler(DependencyException, lambda _: ("no such file", 404))
     app.server.add_url_rule("/healthz", view_func=_health)
     app.server.add_url_rule(f"/{PLOTLY_ADDRESS}", view_func=_plotly)
     return app

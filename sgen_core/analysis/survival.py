@@ -56,4 +56,6 @@ class WaitingTimes:
         if tail is None:
             return None
         mean = float(self.times.mean() + missing * tail.time.value)
-        return Estimate(mean, mean / math.sqrt(np.sum(~self.censored)))
+        # Where the longest waits were not seen, their scatter is taken to be the exponential's.
+        scatter = mean if missing else float(self.times.std(ddof=1))
+        return Estimate(mean, scatter / math.sqrt(np.sum(~self.censored)))

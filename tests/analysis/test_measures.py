@@ -50,6 +50,7 @@ def test_waiting_time_errors_match_the_scatter_of_a_censored_exponential():
     for estimates, truth in [
         ([w.median for w in waits], 500 + 1000 * np.log(2)),
         ([w.tail.time for w in waits], 1000),
+        ([WaitingTimes(times, times < 0).mean for times in samples], 1500),
     ]:
         scores = [(estimate.value - truth) / estimate.error for estimate in estimates]
         assert abs(np.mean(scores)) < 0.25

@@ -36,7 +36,7 @@ class Pool:
         tasks: Iterable[tuple[Label, Callable[[], Result]]],
         keep: Callable[[Label, Result], None],
     ) -> None:
-        """`keep` gets each result as it comes; after an interruption, those under way as well."""
+        """`keep` gets each result as it comes; after an interruption, those that threads finish."""
         waiting = iter(tasks)
         pending: dict[Future[Result], Label] = {}
         try:
