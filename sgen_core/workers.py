@@ -15,11 +15,16 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def worker_count(workers: int | None) -> int:
+    """None means one for each core."""
+    return cores() if workers is None else whole_number("workers", workers, 1, 1024)
+
+
 def map_in_order(
     function: Callable[[Item], Result], items: Iterable[Item], workers: int | None
 ) -> Iterator[Result]:
-    """`map` on this many threads; None means one for each core."""
-    workers = cores() if workers is None else whole_number("workers", workers, 1, 1024)
+    """`map` on this many threads."""
+    workers = worker_count(workers)
     if workers == 1:
         yield from map(function, items)
         return

@@ -1,4 +1,4 @@
-"""tanh, log and the unit circle with no branches and no library calls, for packs and scalars.
+"""tanh, log and the unit circle with no library calls, for packs and scalars.
 
 Each is a classical expansion, taken far enough to be right to a few units in the last place.
 """
@@ -23,6 +23,8 @@ def _lambert_fraction(depth: int) -> list[tuple[tuple[float, ...], ...]]:
 
 _TANH_TOP, _TANH_BOTTOM = _lambert_fraction(27)
 _TANH_IS_ONE = 19.1
+_NEAR_TOP, _NEAR_BOTTOM = _lambert_fraction(15)
+_NEAR = 4.0
 _ARTANH = tuple(1 / k for k in range(1, 20, 2))
 _SINE = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(8))
 _COSINE = tuple((-1) ** k / math.factorial(2 * k) for k in range(9))
@@ -43,6 +45,14 @@ def _polynomial(c: tuple[tuple[float, ...], ...], x: Pack) -> Pack:
 def tanh(x: Pack) -> Pack:
     x = clamp(x, -_TANH_IS_ONE, _TANH_IS_ONE)
     return clamp(x * _polynomial(_TANH_TOP, x * x) / _polynomial(_TANH_BOTTOM, x * x), -1.0, 1.0)
+
+
+@inlined
+def lone_tanh(x: float) -> float:
+    """For one series, where each step waits for the last: a branch is then cheaper than length."""
+    if abs(x) < _NEAR:
+        return x * _polynomial(_NEAR_TOP, x * x) / _polynomial(_NEAR_BOTTOM, x * x)
+    return tanh(x)
 
 
 @inlined

@@ -7,7 +7,7 @@ the output to that noise in place, which leaves the stored series there.
 from ..arrays import Complexes, Floats
 from ..jit import kernel, reordering_kernel
 from ..simd import fma
-from .elementary import tanh
+from .elementary import lone_tanh
 
 # Left alone, rounding in the sliding sums would act as a mode that never decays.
 LAPS_BETWEEN_REBUILDS = 8
@@ -41,7 +41,7 @@ def advance_modes(
                 for m in range(h * modes_per_unit, (h + 1) * modes_per_unit):
                     field += (drive[m] * older[m]).real
                     older[m] = turn[m] * (older[m] + newest) - oldest
-                total = fma(readout[h], tanh(fma(newest_weight[h], newest, field)), total)
+                total = fma(readout[h], lone_tanh(fma(newest_weight[h], newest, field)), total)
             output[t] = total
             values[t + N] = newest = total + values[t + N]
 
@@ -59,5 +59,5 @@ def advance_dense(drive: Floats, values: Floats, output: Floats) -> None:
     """O(N) a step. `drive` is β J, with the weight of the oldest value first."""
     N = len(drive)
     for t in range(len(output)):
-        output[t] = tanh(dot(drive, values[t : t + N]))
+        output[t] = lone_tanh(dot(drive, values[t : t + N]))
         values[t + N] += output[t]

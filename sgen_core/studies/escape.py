@@ -14,6 +14,7 @@ from ..models.parameters import ParameterError, whole_number
 from ..models.perceptron import Perceptron
 from ..theory import wells
 from ..theory.escape import rough_median
+from ..workers import worker_count
 from .simulation import start_state
 from .study import Study, batches
 
@@ -31,7 +32,9 @@ def escape_times(
     trials would hardly ever end within it is refused.
     """
     trials = whole_number("trials", trials, 1, 10**7)
-    return escape_study(model, trials, step_limit(model, max_steps)).run(workers)
+    # Lanes idle while a batch's last trials end, so batches are as long as sharing allows.
+    batch = min(max(math.ceil(trials / worker_count(workers)), 64), 2048)
+    return escape_study(model, trials, step_limit(model, max_steps), batch).run(workers)
 
 
 def step_limit(model: Model, max_steps: int | None) -> int:

@@ -24,6 +24,7 @@ def literal_noise(model, count, trial=0):
 def test_elementary_functions_match_libm():
     for x in np.r_[np.linspace(-25, 25, 2001), np.geomspace(1e-300, 1, 50), 1e300]:
         assert elementary.tanh(x) == pytest.approx(np.tanh(x), rel=2e-15, abs=0)
+        assert elementary.lone_tanh(x) == pytest.approx(np.tanh(x), rel=2e-15, abs=0)
         assert abs(elementary.tanh(x)) <= 1
     for x in np.geomspace(2.0**-53, 1 - 2.0**-53, 1001):
         assert elementary.log(x) == pytest.approx(np.log(x), rel=1e-15, abs=0)

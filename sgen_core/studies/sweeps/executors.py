@@ -16,8 +16,8 @@ from typing import Any, TypeVar
 
 from cachetools.func import ttl_cache
 
-from ...models.parameters import ParameterError, whole_number
-from ...workers import cores
+from ...models.parameters import ParameterError
+from ...workers import worker_count
 
 Label = TypeVar("Label")
 Result = TypeVar("Result")
@@ -61,7 +61,7 @@ class Pool:
 @contextmanager
 def pool_of(workers: int | None, client: Any) -> Iterator[Pool]:
     if client is None:
-        threads = cores() if workers is None else whole_number("workers", workers, 1, 1024)
+        threads = worker_count(workers)
         with ThreadPoolExecutor(threads) as executor:
             yield Pool(executor, lambda: threads)
         return
