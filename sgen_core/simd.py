@@ -2,13 +2,14 @@
 
 Left to itself the compiler vectorises short loops on some CPUs and not on others, a factor of ten
 apart. Packs have the arithmetic operators, and the functions here take packs and scalars alike,
-so a formula is written once for both. All of it works only inside kernels.
+so a formula is written once for both. They work only inside kernels.
 """
 
 import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.extending import models, overload, register_model
@@ -18,6 +19,13 @@ WIDTH = 32
 Pack = Any  # in annotations: a pack, or a scalar
 # An intrinsic is called without the first argument of its definition.
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
+
+
+def aligned_zeros(rows: int) -> np.ndarray:
+    """Rows for `load` and `store` that start on a cache line, so that no register straddles two."""
+    spare = np.zeros(rows * WIDTH + 8)
+    first = -spare.ctypes.data % 64 // 8
+    return spare[first : first + rows * WIDTH].reshape(rows, WIDTH)
 
 
 class PackType(types.Type):

@@ -12,7 +12,7 @@ from ..arrays import Complexes, Floats, Integers, Keys
 from ..jit import kernel
 from ..models.model import Model
 from ..models.wiring import ModeLine, waves
-from ..simd import WIDTH, at_most, fma, load, store
+from ..simd import WIDTH, aligned_zeros, at_most, fma, load, store
 from .elementary import tanh
 from .noise import STRIDE, noise_pair, trial_keys
 
@@ -52,7 +52,7 @@ class Lanes(NamedTuple):
     @classmethod
     def empty(cls, recipe: Recipe) -> Self:
         N, modes = recipe.basis.shape
-        window, real, imag = (np.zeros((rows, WIDTH)) for rows in (N, modes, modes))
+        window, real, imag = (aligned_zeros(rows) for rows in (N, modes, modes))
         time, passage = np.zeros((2, WIDTH), np.int64)
         return cls(window, real, imag, np.zeros(WIDTH, np.uint64), time, passage)
 
