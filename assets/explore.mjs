@@ -75,7 +75,8 @@ export class Explore {
       announce(reply.waiting ?? "");
       if (reply.waiting) this.retry(edit);
       else if (reply.failed) this.recover(edit, reply.failed);
-      else ({ link: this.link } = unpainted = { ...reply, alerts: [...(edit.alerts ?? []), ...reply.alerts] });
+      else unpainted = { ...reply, alerts: [...(edit.alerts ?? []), ...reply.alerts] };
+      this.link = reply.link ?? this.link;
     }
     this.restTimer = setTimeout(() => this.rest(), this.lastEdit + REST - performance.now());
   }

@@ -1,6 +1,6 @@
 // Saving a panel. A picture is drawn afresh by Plotly, on white, with every dot and the parameters.
 
-import { panelAt } from "./panel.mjs";
+import { inWords, panelAt } from "./panel.mjs";
 import { arrange, loadPlotly, plotlyFigure } from "./plot.mjs";
 import { announce, pause } from "./server.mjs";
 
@@ -40,9 +40,7 @@ async function picture({ root, view, legend }) {
   for (const item of legend.children) {
     write(`${signs[item.className] ?? "●"} ${plain(item.innerHTML)}`, `fill="${item.style.getPropertyValue("--key")}"`);
   }
-  const [[, ...heads], ...readings] = view.table.map((row) => row.map(plain));
-  for (const [label, a, b] of readings) write(`${label}. ${heads[0]}: ${a}${b === "–" ? "" : `. ${heads[1]}: ${b}`}`);
-  write(plain(view.note));
+  for (const sentence of inWords(view)) write(plain(sentence));
   write(`SGen Lab  ${view.caption ?? ""}`, 'fill="#535e70" font-size="13"');
   const size = `width="${WIDTH}" height="${y + EDGE}"`;
   return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${STYLE.family}" font-size="14"

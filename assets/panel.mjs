@@ -34,6 +34,12 @@ function tableOf([head, ...rows]) {
   return rows.length ? `<thead><tr><td></td>${cells(head.slice(1), "th")}<tbody>${body.join("")}` : "";
 }
 
+// A view's readings and its note as sentences, without any list that the note folds away.
+export function inWords({ table: [[, ...heads], ...rows], note }) {
+  const said = (cells) => cells.flatMap((cell, i) => (cell && cell !== "–" ? `${heads[i]}: ${cell}.` : []));
+  return [...rows.map(([label, ...cells]) => [`${label}.`, ...said(cells)].join(" ")), note.split("<details>")[0]];
+}
+
 class Panel {
   constructor(root) {
     this.root = root;
@@ -120,9 +126,7 @@ class Panel {
   finish() {
     turns.delete(this);
     this.root.setAttribute("aria-busy", "false");
-    const [[, ...heads], ...rows] = this.view.table;
-    const said = rows.map(([label, a, b]) => `${label}: ${heads[0]} ${a}${b === "–" ? "" : `, ${heads[1]} ${b}`}.`);
-    setHtml(this.summary, [`${this.root.querySelector("h2").innerHTML}.`, ...said, this.view.note].join(" "));
+    setHtml(this.summary, [`${this.root.querySelector("h2").innerHTML}.`, ...inWords(this.view)].join(" "));
   }
 }
 

@@ -30,12 +30,12 @@ class Offer(NamedTuple):
 @dataclass(frozen=True)
 class View:
     charts: Sequence[Chart] = ()
-    readings: Sequence[Reading] = ()
+    readings: Sequence[Sequence[str]] = ()  # a label, and a cell for each of the columns
     note: str = ""  # alone, it takes the place of the charts
     offer: Offer | None = None
     progress: float = 1.0  # below 1, the browser asks again
     arrangement: Literal["lead", "row"] = "lead"  # the first chart above the rest, or all abreast
-    columns: tuple[str, str] = ("Measured", "Predicted")
+    columns: Sequence[str] = ("Measured", "Predicted")
     caption: str = ""  # the parameters, for an exported picture
     script: str = ""  # Python for the same numbers, where asking the source again would not do
     film: Mapping[str, Any] | None = None  # what playback animates

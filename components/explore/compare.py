@@ -8,7 +8,7 @@ from sgen_core.models.architectures import ARCH
 from sgen_core.models.parameters import PARAMETERS
 from sgen_core.notation import format_number
 
-from ..view import Reading, View
+from ..view import View
 from .scene import Scene
 
 PINNED = "pinned"
@@ -18,7 +18,7 @@ def together(present: View, pinned: View) -> View:
     """Charts are overlaid where they have the same axes; readings are listed for both."""
     others = {_axes(chart): chart for chart in pinned.charts}
     charts = [_overlaid(chart, others.get(_axes(chart))) for chart in present.charts]
-    readings = [Reading(f"{row.label} ({PINNED})", *row[1:]) for row in pinned.readings[:2]]
+    readings = [(f"{label} ({PINNED})", *cells) for label, *cells in pinned.readings[:2]]
     return replace(
         present,
         charts=charts,

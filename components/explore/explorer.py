@@ -22,7 +22,7 @@ from .mending import mended_model
 from .panel import Panel
 from .rail import DETAILS, SLIDERS, VIEWING
 from .scene import UNIT, Scene
-from .toolbar import DISPLAY, PIN, PIN_BUTTON, PROJECTOR, RESEED
+from .toolbar import DISPLAY, PIN, PIN_BUTTON, PINNED_OPTIONS, PROJECTOR, RESEED
 
 PANELS: dict[str, Panel] = {panel.name: panel for panel in declared(panels.__name__, "PANEL")}
 SHOWN = Parameter(
@@ -96,6 +96,8 @@ def open_link(link: str) -> tuple[Scene, list[str]]:
         errors.append(ParameterError(UNIT.key, f"must be at most N + 1 = {model.N + 1}"))
     scene = _completed(scene)
     alerts = [f"In the link, {error}. Using {_used(scene, error.key)}." for error in errors]
+    if scene[PIN]:
+        alerts += [f"Pinned: {alert}" for alert in _open_pinned(scene[PIN], _looking(scene))[1]]
     for key, text in edits.items():
         scene, refusals = apply_edit(scene, key, text)
         alerts += refusals
@@ -137,13 +139,17 @@ def pinned_scene(scene: Scene) -> Scene | None:
     """The pinned model, looked at in the same way as the present one."""
     if not scene[PIN]:
         return None
-    own = {key: text for key, text in scene.chosen.items() if key not in (PIN.key, "tau", "tie")}
-    return replace(_open_pinned(scene[PIN], write_query(own)), preview=scene.preview)
+    return replace(_open_pinned(scene[PIN], _looking(scene))[0], preview=scene.preview)
+
+
+def _looking(scene: Scene) -> str:
+    shared = scene.chosen.keys() - {PIN.key, *PINNED_OPTIONS}
+    return write_query({key: text for key, text in scene.chosen.items() if key in shared})
 
 
 @lru_cache(maxsize=2)  # every panel of a frame asks
-def _open_pinned(link: str, options: str) -> Scene:
-    return open_link(f"{options}&{link}&pin=&lesson=")[0]
+def _open_pinned(link: str, options: str) -> tuple[Scene, list[str]]:
+    return open_link(f"{options}&{link}&pin=&lesson=")
 
 
 def draw(panel: Panel, scene: Scene) -> View:

@@ -13,6 +13,7 @@ from .controls import Control, Option, Patch, Text
 from .scene import Scene
 
 PIN = Text("pin", "Pin", "Keep this state, in grey, to compare others with. Holds its link.", "")
+PINNED_OPTIONS = ("tau", "tie", "unit")  # the pinned model keeps these, and shares all others
 DISPLAY = Parameter(
     "display",
     "Projector",
@@ -35,9 +36,9 @@ class Pin(Button):
         return {self.key: {"aria-pressed": str(bool(scene[PIN])).lower()}}
 
     def edit(self, scene: Scene, element: str, text: str) -> Scene:
-        tau = {key: value for key, value in scene.chosen.items() if key in ("tau", "tie")}
+        own = {key: value for key, value in scene.chosen.items() if key in PINNED_OPTIONS}
         return scene.with_option(
-            PIN, "" if scene[PIN] else write_query(to_pairs(scene.model) | tau)
+            PIN, "" if scene[PIN] else write_query(to_pairs(scene.model) | own)
         )
 
 

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
-from urllib.parse import unquote
 
 from dash import html
 from dash.development.base_component import Component
 from flask import Blueprint, Response, request
 
+from sgen_core.models.links import read_query
 from sgen_core.service import playback
 from sgen_core.service.budget import OverBudgetError
 from sgen_core.service.warmup import Stage, has_reached
@@ -20,7 +20,7 @@ from ..explore.explorer import CHOOSER, PANELS, apply_edit, draw, open_link, pat
 from ..explore.panel import Panel
 from ..explore.presets import gallery
 from ..explore.rail import DETAILS, SLIDERS, VIEWING, group
-from ..explore.toolbar import RESEED, actions
+from ..explore.toolbar import PIN, RESEED, actions
 from ..view import View, attributes, dialog, panel_frame, source
 from . import Page
 
@@ -79,9 +79,9 @@ def panel_in_full(query: Mapping[str, str]) -> View:
     panel, (scene, _) = PANELS.get(query.get("name", "")), open_link(query.get("link", ""))
     if panel is None or not panel.applies(scene.model):
         raise ValueError("This network has no such panel.")
-    return replace(
-        draw(panel, panel.complete(scene)), caption=unquote(scene.link).replace("&", "  ")
-    )
+    pairs = read_query(scene.link)
+    caption = "  ".join(f"{k}=({v})" if k == PIN.key else f"{k}={v}" for k, v in pairs.items())
+    return replace(draw(panel, panel.complete(scene)), caption=caption)
 
 
 @routes.get("/sound")

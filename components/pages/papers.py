@@ -25,20 +25,18 @@ MOST_LISTED = 100  # points, for a reader who cannot click on a chart
 
 @dataclass(frozen=True)
 class FigureView(View):
-    """A view with a wider table, and a verdict at the head of its note."""
+    """A view with a verdict at the head of its note."""
 
-    rows: Sequence[Sequence[str]] = ()
     verdict: papers.Verdict | None = None
 
     def to_json(self, sketch: bool = False) -> dict[str, Any]:
-        table = [list(map(markup, row)) for row in [("", *papers.COLUMNS), *self.rows]]
         if self.verdict is None:
             note = f'<strong class="verdict">No verdict yet</strong> {self.progress:.0%} computed.'
         else:
             kind = self.verdict.name.lower()
             note = f'<strong class="verdict {kind}">Verdict: {self.verdict}</strong> '
             note += markup(self.note) + _listed_points(self.charts)
-        return super().to_json(sketch) | {"table": table, "note": note}
+        return super().to_json(sketch) | {"note": note}
 
 
 def _linked_points(charts: Sequence[Chart]) -> Iterator[tuple[str, str]]:
@@ -72,7 +70,8 @@ def figure_view(query: Mapping[str, str]) -> View:
         progress=progress.fraction,
         arrangement="row",
         caption=f"{figure.id}, seed {seed}",
-        rows=[row if finished else (*row[:-1], "") for row in papers.rows(outcome)],
+        columns=papers.COLUMNS,
+        readings=[row if finished else (*row[:-1], "") for row in papers.rows(outcome)],
         verdict=outcome.verdict if finished else None,
     )
 

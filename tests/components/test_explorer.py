@@ -75,6 +75,7 @@ def test_every_arrow_press_changes_a_sliders_value(arch):
         ("sigma=lots", "not 'lots'. Using sigma = 0.03."),
         ("beta=0.1&gain=2", "Using beta = 0.1."),
         ("arch=brain", "Using arch = perceptron."),
+        ("pin=N%3D1", "Using N = 2."),
         ("delay=0", "Using delay = 1."),
     ],
 )
@@ -148,3 +149,8 @@ def test_a_frame_is_under_40_kb(link):
     client, browser = app.server.test_client(), {"Accept-Encoding": "gzip"}
     reply = client.get("/api/frame", query_string={"link": link}, headers=browser)
     assert 10_000 < len(reply.data) < 40_000
+
+
+def test_a_figures_script_prints_its_measurements(capsys):
+    exec(app.server.test_client().get("/api/export/figure.py?figure=noisy-2").text, {})
+    assert "Amplitude A\t1.410" in capsys.readouterr().out
