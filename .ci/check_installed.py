@@ -29,10 +29,10 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
     try:
         address = re.search(r"http://\S+", server.stdout.readline()).group()
         deadline = time.monotonic() + 300
-        while "waiting" in (frame := json.load(urlopen(f"{address}api/frame"))):
+        while "waiting" in (view := json.load(urlopen(f"{address}api/view/panel?name=portrait"))):
             assert time.monotonic() < deadline, "the kernels did not compile"
-        assert frame["views"]["portrait"]["figures"]
-        for path in ("", "healthz", "assets/main.mjs", "_dash-layout"):
+        assert view["figures"]
+        for path in ("", "healthz", "api/frame", "assets/main.mjs", "_dash-layout"):
             assert urlopen(address + path).status == 200
     finally:
         server.kill()
