@@ -10,8 +10,6 @@ from numpy.typing import ArrayLike
 from ..notation import PLAIN, format_number, scientific
 from .chart import Axis
 
-__all__ = ["Scale", "format_number"]
-
 
 @dataclass(frozen=True)
 class Scale:
