@@ -14,6 +14,8 @@ from llvmlite import ir
 from numba import extending, types
 from numba.extending import models, overload, register_model
 
+from .jit import kernel
+
 WIDTH = 32
 
 Pack = Any  # in annotations: a pack, or a scalar
@@ -21,11 +23,12 @@ Pack = Any  # in annotations: a pack, or a scalar
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 
-def aligned_zeros(rows: int) -> np.ndarray:
-    """Rows for `load` and `store` that start on a cache line, so that no register straddles two."""
-    spare = np.zeros(rows * WIDTH + 8)
-    first = -spare.ctypes.data % 64 // 8
-    return spare[first : first + rows * WIDTH].reshape(rows, WIDTH)
+@kernel
+def aligned_zeros(count: int) -> np.ndarray:
+    """Starting on a cache line: a store that straddles two is slow to read back."""
+    room = np.zeros(count + 8)
+    first = (64 - np.int64(room.ctypes.data) % 64) // 8
+    return room[first : first + count]
 
 
 class PackType(types.Type):

@@ -11,12 +11,11 @@ import orjson
 
 from ..charts.table import to_csv
 from ..files import replacing
-from ..models.parameters import whole_number
 from ..notation import format_number
 from ..studies.papers import Figure, Outcome, Plan, collections, figures, find
 from ..studies.papers.report import Results, html_report, markdown_table
 from ..studies.papers.summary import as_json, rows
-from ..workers import cores, map_in_order
+from ..workers import cores, map_in_order, worker_count
 from . import Commands
 
 REPORT = "report.html"
@@ -46,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
     if options.list:
         print(_listing(chosen, options.json))
         return
-    workers = cores() if options.workers is None else whole_number("workers", options.workers, 1)
+    workers = worker_count(options.workers)
     plans = [figure.plan(options.seed, options.full) for figure in chosen]
     if options.output:
         options.output.mkdir(parents=True, exist_ok=True)

@@ -8,11 +8,10 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from ..models.parameters import whole_number
 from ..studies.sweeps import running
 from ..studies.sweeps.definition import define
 from ..studies.sweeps.folder import RESULTS, Folder
-from ..workers import cores
+from ..workers import worker_count
 from . import Commands
 
 RESUME = "Finished trials are kept, and the same command resumes."
@@ -39,8 +38,7 @@ def run(options: argparse.Namespace) -> None:
         warnings.showwarning = lambda message, *_, **__: print(f"sgen: {message}", file=sys.stderr)
         folder = Folder(options.output, define(options.study))
         if options.check:
-            threads = cores() if options.workers is None else options.workers
-            print(running.forecast(folder).describe(whole_number("workers", threads, 1)))
+            print(running.forecast(folder).describe(worker_count(options.workers)))
             return
         with _client(options.scheduler) as client:
             _run(folder, options.workers, client)

@@ -52,7 +52,9 @@ class Lanes(NamedTuple):
     @classmethod
     def empty(cls, recipe: Recipe) -> Self:
         N, modes = recipe.basis.shape
-        window, real, imag = (aligned_zeros(rows) for rows in (N, modes, modes))
+        window, real, imag = (
+            aligned_zeros(rows * WIDTH).reshape(rows, WIDTH) for rows in (N, modes, modes)
+        )
         time, passage = np.zeros((2, WIDTH), np.int64)
         return cls(window, real, imag, np.zeros(WIDTH, np.uint64), time, passage)
 

@@ -15,7 +15,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..jit import inlined, kernel
 from ..models.wiring import FEW_MODES, ModeRing, waves
-from ..simd import WIDTH, Pack, fma, load, store, total
+from ..simd import WIDTH, Pack, aligned_zeros, fma, load, store, total
 from .elementary import tanh
 from .line import dot
 
@@ -49,13 +49,6 @@ class Modes(NamedTuple):
 
 def _room(count: int) -> int:
     return count + (-count % WIDTH if count > FEW_MODES else 0)
-
-
-@inlined
-def _aligned_zeros(count: int) -> Floats:
-    """Starting on a cache line: a store that straddles two is slow to read back."""
-    room = np.zeros(count + 8)
-    return room[(64 - np.int64(room.ctypes.data) % 64) // 8 :]
 
 
 @inlined
@@ -115,7 +108,7 @@ def sweep_modes(
     """
     cos, sin, real, imag, newest_weight, first = modes
     own = real.shape[1]
-    x, y = _aligned_zeros(len(cos) + WIDTH), _aligned_zeros(len(cos) + WIDTH)
+    x, y = aligned_zeros(len(cos) + WIDTH), aligned_zeros(len(cos) + WIDTH)
     _rebuild(cos, sin, old, x, y)
     newest = old[0]
     for i in range(len(old) - 1, -1, -1):

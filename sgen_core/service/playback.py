@@ -2,7 +2,7 @@
 
 import io
 import wave
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -26,7 +26,7 @@ class Film:
 
 @cached_locally
 def film(look: series.Look) -> Film:
-    """The opening of the run that the other panels show."""
+    """From the run that the other panels show: its opening or, for a ring, what follows it."""
     model, run = look.model, series.run(look)
     J, _ = series.weights(model, look.unit)
     weights = J[:SHOWN_UNITS, :SHOWN_VALUES] / max(abs(J).max(), 1e-300)
@@ -45,8 +45,7 @@ def film(look: series.Look) -> Film:
 @cached_locally
 def sound(look: series.Look) -> bytes:
     """A WAV file, turned down if loud but never up, so that a weak orbit is quiet."""
-    run = series.run(replace(look, preview=False))
-    x = (run.output if look.before_noise else run.series)[: SAMPLES_A_SECOND * SECONDS]
+    x = series.shown(look)[: SAMPLES_A_SECOND * SECONDS]
     # Padding the spectrum interpolates without adding any tone that the series lacks.
     smooth = np.fft.irfft(np.fft.rfft(x - x.mean()), len(x) * OVERSAMPLING) * OVERSAMPLING
     rate = SAMPLES_A_SECOND * OVERSAMPLING

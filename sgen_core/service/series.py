@@ -58,7 +58,7 @@ def run(look: Look) -> Run:
     return _run(look.model, look.unit, look.preview)
 
 
-def _shown(look: Look) -> Floats:
+def shown(look: Look) -> Floats:
     return run(look).output if look.before_noise else run(look).series
 
 
@@ -89,13 +89,13 @@ def condition(look: Look) -> Condition:
 @cached_locally
 def portrait(look: Look, lags: tuple[int, ...]) -> tuple[Floats, Floats]:
     """Points of the delay embedding, a row for each lag; and the first few samples."""
-    x = _shown(look)
+    x = shown(look)
     return observation.scattered(x, look.points, lags), x[:STRIP_SAMPLES]
 
 
 @cached_locally
 def spectrum(look: Look) -> Spectrum:
-    x = _shown(look)[:LONGEST_SPECTRUM]
+    x = shown(look)[:LONGEST_SPECTRUM]
     # Short segments smooth the floor; long ones are needed to resolve a wave number.
     segment = max(len(x) // 16, 1 << (16 * look.model.N).bit_length())
     return power_spectrum(x, min(segment, len(x) // (1 if len(x) <= 1024 else 4)))
