@@ -7,6 +7,8 @@ from typing import Any
 
 from sgen_core import cli
 
+OWN_OPTIONS = ("-h", "--help", "--version")  # any other option is one of `serve`
+
 
 def _component(name: str) -> Any:
     """Found beside this file, whether that is run from a checkout or installed as `sgen_app`."""
@@ -18,6 +20,11 @@ def create_server() -> Any:
     return _component("site").create_app().server
 
 
+def serve_in_background() -> str:
+    """For `sg.explore`. Returns the address."""
+    return _component("serve").in_background(create_server())
+
+
 def __getattr__(name: str) -> Any:
     # Built on first use, so that the commands that need no browser never load Dash.
     if name == "server":
@@ -27,7 +34,7 @@ def __getattr__(name: str) -> Any:
 
 def main() -> int:
     arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in OWN_OPTIONS):
         arguments.insert(0, "serve")
     return cli.main(
         arguments, lambda commands: _component("serve").add_command(commands, create_server)

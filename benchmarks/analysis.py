@@ -5,8 +5,8 @@ It needs `pip install nolds==0.6.2 "setuptools<81"`; later versions do not impor
 
 from functools import partial
 
-from sgen_core.studies.series import analyze
 from sgen_core.studies.specimens import coloured_noise, henon, lorenz
+from sgen_core.studies.survey import analyze
 
 from . import Row, best_time, one_core, timed
 

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numba import njit
 
-from sgen_core.studies.papers.noisy.amplitude_map import passages
-from sgen_core.studies.papers.noisy.states import single_mode
+from sgen_core.papers.noisy.amplitude_map import passages
+from sgen_core.papers.noisy.states import single_mode
 from sgen_core.studies.phase import phase_study
 
 from . import Row, best_time, one_core

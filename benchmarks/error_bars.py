@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sgen_core.studies.papers import collections, reproduce
+from sgen_core.papers import collections, reproduce
 
 from . import Row
 

@@ -1,6 +1,7 @@
 """The requests that panels make. They bypass Dash's callbacks, which cannot be cancelled."""
 
 import gzip
+import logging
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -8,15 +9,19 @@ from typing import Any, TypeVar
 import orjson
 from flask import Blueprint, Response, abort, request
 
+from sgen_core.charts import View
+from sgen_core.errors import RefusalError
 from sgen_core.service.queue import BusyError, FairQueue
 from sgen_core.service.warmup import COMPILING, Stage, has_reached
 
-from .view import SOURCES, View
+from .view import SOURCES
 
 Argument = TypeVar("Argument")
 
 LARGEST_FRAME = 40_000  # bytes
+FAULT = "This panel met a fault in SGen Lab itself. The server's log has the details."
 
+log = logging.getLogger(__name__)
 routes = Blueprint("views", __name__)
 queue = FairQueue()
 
@@ -34,11 +39,14 @@ def json_response(value: Any) -> Response:
 
 
 def explained(draw: Callable[[Argument], View], argument: Argument) -> View:
-    """The view; or, where the input cannot be used or the work is over budget, the reason."""
+    """The view, or the reason why it was refused. A fault is logged, and spoils one panel only."""
     try:
         return draw(argument)
-    except ValueError as error:
+    except RefusalError as error:
         return View(note=str(error))
+    except Exception:
+        log.exception("A panel could not be drawn")
+        return View(note=FAULT)
 
 
 def in_turn(work: Callable[[], Argument]) -> Argument:

@@ -4,11 +4,12 @@ import textwrap
 
 from flask import Blueprint, Response, abort, request
 
+from sgen_core.charts import View
 from sgen_core.charts.table import to_csv
 
-from .api import explained, in_turn
+from .api import explained, in_turn, json_response
 from .discovery import declared
-from .view import SOURCES, View
+from .view import SOURCES
 
 routes = Blueprint("export", __name__)
 
@@ -40,6 +41,8 @@ def export(name: str, kind: str) -> Response:
         abort(404)
     query = request.args.to_dict()
     view = in_turn(lambda: explained(SOURCES[name], query))
+    if not (view.charts if kind == "csv" else view.charts or view.readings):
+        return json_response({"failed": f"There is nothing to save. {view.note}".strip()})
     if kind == "csv":
         # The mark tells spreadsheets that the Greek letters are UTF-8.
         return Response(to_csv(view.charts).encode("utf-8-sig"), mimetype="text/csv")

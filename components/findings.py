@@ -6,15 +6,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from sgen_core.analysis.spectrum import spectrum_chart
 from sgen_core.arrays import Floats
-from sgen_core.charts import Axis, Chart, Colour, Curve, Mark, Trace
+from sgen_core.charts import Axis, Chart, Colour, Curve, Mark, Offer, Row, Trace, View
+from sgen_core.charts.series import dots, portrait_chart, strip_chart
 from sgen_core.models.links import to_link
 from sgen_core.notation import format_number
-from sgen_core.service import analysis
-from sgen_core.service.analysis import Origin, Settings, Survey
-
-from .figures import dimension_charts, dots, portrait_chart, spectrum_chart, strip_chart
-from .view import Offer, Reading, View
+from sgen_core.service import uploads
+from sgen_core.service.uploads import Origin, Settings, Survey
 
 FREQUENCY = "frequency (cycles a sample)"
 SLOW = 15  # a correlation time that would squeeze the spectrum against zero on a linear axis
@@ -28,7 +27,7 @@ class Subject:
 
     @property
     def survey(self) -> Survey:
-        return analysis.survey(self.origin, self.settings)
+        return uploads.survey(self.origin, self.settings)
 
 
 def _legible(found: Survey) -> tuple[Callable[[Floats], Floats], str]:
@@ -54,13 +53,11 @@ def portrait(subject: Subject) -> View:
 def dimension(subject: Subject) -> View:
     survey = subject.survey
     found = survey.dimension
-    reading = Reading("Dimension", "none can be read", "–")
+    reading = Row("Dimension", "none can be read", "–")
     if found.interval:
-        reading = Reading(
-            "Dimension", f"{found.value:.2f}", "{:.2f} to {:.2f}".format(*found.interval)
-        )
+        reading = Row("Dimension", f"{found.value:.2f}", "{:.2f} to {:.2f}".format(*found.interval))
     note = found.reason + (" See the notes under the portrait." if survey.notes else "")
-    charts = [_emphasised(chart, found.embedding or ()) for chart in dimension_charts(found)]
+    charts = [_emphasised(chart, found.embedding or ()) for chart in found.view().charts]
     return View(charts, [reading], note, arrangement="row", columns=("Measured", "Interval"))
 
 
@@ -101,7 +98,7 @@ def embedding(subject: Subject) -> View:
     readings = []
 
     def row(label: str, value: object, setting: object) -> None:
-        readings.append(Reading(label, str(value), "the data" if setting is None else "you"))
+        readings.append(Row(label, str(value), "the data" if setting is None else "you"))
 
     if found.delay and found.theiler is not None:
         traces += [Mark(found.delay, "delay"), Mark(found.theiler, "Theiler window", Colour.SECOND)]
@@ -122,7 +119,7 @@ def embedding(subject: Subject) -> View:
 
 
 def surrogates(subject: Subject) -> View:
-    progress = analysis.surrogates(subject.survey)
+    progress = uploads.surrogates(subject.survey)
     if progress is None:
         return View(note=f"There is nothing to test. {subject.survey.dimension.reason}")
     test = progress.result
@@ -148,7 +145,7 @@ def surrogates(subject: Subject) -> View:
 def generator(subject: Subject) -> View:
     found, imitation = (
         subject.survey,
-        analysis.imitation(subject.origin, subject.settings, subject.N),
+        uploads.imitation(subject.origin, subject.settings, subject.N),
     )
     match, model = imitation.match, imitation.match.model
     if not (model and found.spectrum and imitation.spectrum and imitation.portrait is not None):
@@ -164,14 +161,14 @@ def generator(subject: Subject) -> View:
         replace(spectra, traces=[*spectra.traces, power], size=2),
     ]
     readings = [
-        Reading(
+        Row(
             f"Line {k}: frequency, amplitude",
             *(f"{tone.frequency:.6f}, {format_number(tone.amplitude)}" for tone in pair),
         )
         for k, pair in enumerate(zip(match.tones, match.reached, strict=True), 1)
     ]
     noises = match.noise, model.sigma * match.scale
-    readings.append(Reading("Noise", *(format_number(noise, 3) for noise in noises)))
+    readings.append(Row("Noise", *(format_number(noise, 3) for noise in noises)))
     keys = {"N": "N", "K": "K", "phi": "φ", "R": "R", "out": "w", "beta": "β", "sigma": "σ"}
     parameters = "; ".join(
         f"{symbol} = {', '.join(format_number(value) for value in np.ravel(getattr(model, key)))}"

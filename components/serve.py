@@ -30,10 +30,6 @@ def add_command(commands: Any, create_server: Callable[[], Any]) -> None:
 
 
 def serve(create_server: Callable[[], Any], options: argparse.Namespace) -> None:
-    import waitress
-
-    from sgen_core.service.queue import LONGEST_QUEUE
-
     if options.lessons:
         if not options.lessons.is_dir():
             raise OSError(f"there is no folder {options.lessons} to take lessons from")
@@ -55,6 +51,21 @@ def serve(create_server: Callable[[], Any], options: argparse.Namespace) -> None
     threading.Thread(target=_report_warm_up, daemon=True).start()
     if not options.no_browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    run_waitress(application, listener)
+
+
+def in_background(application: Any) -> str:
+    """Serve this machine for as long as the process lives, and return the address."""
+    listener = listen(LOOPBACK, None)
+    threading.Thread(target=run_waitress, args=[application, listener], daemon=True).start()
+    return f"http://{LOOPBACK}:{listener.getsockname()[1]}/"
+
+
+def run_waitress(application: Any, listener: socket.socket) -> None:
+    import waitress
+
+    from sgen_core.service.queue import LONGEST_QUEUE
+
     sys.setswitchinterval(0.001)  # a live frame must not wait 5 ms for the GIL at every turn
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     waitress.serve(

@@ -12,6 +12,7 @@ from dash.development.base_component import Component
 from dash.exceptions import DependencyException
 from flask import Response, request, send_file
 
+from sgen_core.errors import RefusalError
 from sgen_core.models.links import read_query
 from sgen_core.service.warmup import Stage, has_reached
 
@@ -72,7 +73,7 @@ def create_app() -> Dash:
 def _query(search: str) -> dict[str, str]:
     try:
         return read_query(search or "")
-    except ValueError:
+    except RefusalError:
         return {}
 
 

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from sgen_core.charts import Axis, Chart, Colour, Curve, Points, Trace
+from sgen_core.charts import Axis, Chart, Colour, Curve, Points, Row, Trace, View
+from sgen_core.errors import RefusalError
 from sgen_core.models.links import read_query, write_query
 from sgen_core.models.parameters import PARAMETERS
 from sgen_core.notation import format_number
-from sgen_core.service.sweeps import DERIVED, LAWS, Law, Line, Results, exp_of
-
-from .view import Reading, View
+from sgen_core.service.sweeps import DERIVED, LAWS, Law, LineFit, Results, exp_of
 
 MOST_SERIES = 10
 SYMBOLS = {"sigma": "σ", "phi": "φ", "beta": "β", "alpha": "α", "gamma": "γ"}
@@ -40,15 +39,17 @@ def explore_link(results: Results, row: int) -> str:
 
 def plot(results: Results, across: str, up: str, law_name: str, together: bool) -> View:
     if not results.axes:
-        raise ValueError("This sweep varies nothing that is a number, so there is only its table.")
+        raise RefusalError(
+            "This sweep varies nothing that is a number, so there is only its table."
+        )
     if across not in results.axes or up not in results.quantities:
-        raise ValueError("This sweep has no such result to plot. Its table may say why.")
+        raise RefusalError("This sweep has no such result to plot. Its table may say why.")
     law = LAWS.get(law_name)
     x, y, errors = (results.numbers(name) for name in (across, up, f"{up}_error"))
     log_x, log_y = law_name == "power", bool(law and law.log_y)
     shown = (x > 0 if log_x else np.isfinite(x)) & (y > 0 if log_y else np.isfinite(y))
     if not shown.any():
-        raise ValueError("No point is above zero, as this law needs. Choose another.")
+        raise RefusalError("No point is above zero, as this law needs. Choose another.")
     series = _series(results, np.flatnonzero(shown), across, together)
     traces: list[Trace] = []
     readings = []
@@ -92,6 +93,6 @@ def _series(
     return series
 
 
-def _reading(name: str, law: Law, line: Line) -> Reading:
+def _reading(name: str, law: Law, line: LineFit) -> Row:
     a = exp_of(line.intercept) if law.log_y else line.intercept
-    return Reading(name, str(line.slope), f"{a}; {format_number(line.misfit, 2)}")
+    return Row(name, str(line.slope), f"{a}; {format_number(line.misfit, 2)}")

@@ -1,65 +1,21 @@
-"""What a panel shows, as plain data, and the frame in which the browser shows it."""
+"""Where views come from, and the frame in which the browser shows one."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any
 from urllib.parse import urlencode
 
 from dash import html
 from dash.development.base_component import Component
 
-from sgen_core.charts import Chart
-from sgen_core.charts.figure import SUBSCRIPT, markup, to_figure
-
-
-class Reading(NamedTuple):
-    """A row of the table under the charts."""
-
-    label: str
-    measured: str
-    predicted: str = "–"
-
-
-class Offer(NamedTuple):
-    """A button that opens this link in Explore."""
-
-    label: str
-    link: str
-
-
-@dataclass(frozen=True)
-class View:
-    charts: Sequence[Chart] = ()
-    readings: Sequence[Sequence[str]] = ()  # a label, and a cell for each of the columns
-    note: str = ""  # alone, it takes the place of the charts
-    offer: Offer | None = None
-    progress: float = 1.0  # below 1, the browser asks again
-    arrangement: Literal["lead", "row"] = "lead"  # the first chart above the rest, or all abreast
-    columns: Sequence[str] = ("Measured", "Predicted")
-    caption: str = ""  # the parameters, for an exported picture
-    script: str = ""  # Python for the same numbers, where asking the source again would not do
-    film: Mapping[str, Any] | None = None  # what playback animates
-
-    def to_json(self, sketch: bool = False) -> dict[str, Any]:
-        """The browser shows text as HTML, so all of it passes through `markup`."""
-        return {
-            "figures": [to_figure(chart, sketch) for chart in self.charts],
-            "table": [list(map(markup, row)) for row in [("", *self.columns), *self.readings]],
-            "note": markup(self.note),
-            "offer": self.offer and {"label": markup(self.offer.label), "link": self.offer.link},
-            "progress": self.progress,
-            "arrangement": self.arrangement,
-            "caption": self.caption,
-            "film": self.film,
-        }
-
+from sgen_core.charts import View
+from sgen_core.charts.figure import SUBSCRIPT
 
 Source = Callable[[Mapping[str, str]], View]
 SOURCES: dict[str, Source] = {}
 
 
 def source(name: str) -> Callable[[Source], Source]:
-    """Serve a function's views at `source_address(name, ...)`. A ValueError becomes the note."""
+    """Serve a function's views at `source_address(name, ...)`. A refusal becomes the note."""
     return lambda function: SOURCES.setdefault(name, function)
 
 

@@ -2,8 +2,9 @@
 
 from .analysis.dimension import correlation_dimension
 from .analysis.pairs import correlation_sum
-from .analysis.reading import read_series
 from .analysis.spectrum import power_spectrum
+from .dashboard import explore
+from .errors import RefusalError
 from .models.committee import Committee, TwoLayer
 from .models.dense_network import CustomNetwork, RandomNetwork
 from .models.links import from_link, to_link
@@ -18,17 +19,21 @@ from .models.network import (
 )
 from .models.parameters import ParameterError
 from .models.perceptron import CustomPerceptron, Perceptron, RandomPerceptron
-from .studies.escape import escape_times
-from .studies.lyapunov import lyapunov
+from .papers import reproduce
+from .reading.recording import read_series
+from .studies.exponents import lyapunov
 from .studies.matching import match_generator
-from .studies.papers import reproduce
+from .studies.passages import escape_times
 from .studies.rare import RoughEstimateWarning, rare_escape, rare_map_escape
-from .studies.series import analyze
-from .studies.simulation import NotSettledWarning, Run, simulate
+from .studies.run import Run
+from .studies.simulation import NotSettledWarning, Simulation, simulate
 from .studies.specimens import example_series
-from .studies.sweeps import sweep
+from .studies.survey import analyze
+from .sweeps import sweep
 from .theory.orbit import predict
+from .version import VERSION
 
+__version__ = VERSION
 __all__ = [
     "Committee",
     "CommonPhaseNetwork",
@@ -41,11 +46,13 @@ __all__ = [
     "Perceptron",
     "RandomNetwork",
     "RandomPerceptron",
+    "RefusalError",
     "RoughEstimateWarning",
     "RowAmplitudeNetwork",
     "RowModeNetwork",
     "RowPhaseNetwork",
     "Run",
+    "Simulation",
     "ToeplitzNetwork",
     "TwoLayer",
     "analyze",
@@ -53,6 +60,7 @@ __all__ = [
     "correlation_sum",
     "escape_times",
     "example_series",
+    "explore",
     "from_link",
     "lyapunov",
     "match_generator",

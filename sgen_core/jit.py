@@ -4,10 +4,13 @@ Arithmetic is done as written, with `simd.fma` where a fused multiply-add is wan
 never depends on how a loop was vectorised.
 """
 
+import inspect
 import pickle
+import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,10 +20,29 @@ from numba.core.serialize import dumps
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# numba notices a change in a kernel's own file, but not in these, which kernels are built from.
-_HERE = Path(__file__)
-_SHARED_FILES = [_HERE, _HERE.with_name("simd.py"), *sorted(_HERE.parent.glob("dynamics/*.py"))]
-_SHARED_CODE = zlib.crc32(b"".join(path.read_bytes() for path in _SHARED_FILES))
+_RELATIVE_IMPORT = re.compile(r"^ *from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+@cache
+def _imported_by(path: Path) -> list[Path]:
+    found = []
+    for dots, module, names in _RELATIVE_IMPORT.findall(path.read_text("utf-8")):
+        target = path.parents[len(dots) - 1].joinpath(*module.split("."))
+        found += [target.with_suffix(".py"), target / "__init__.py"]
+        found += [target / f"{name}.py" for name in re.findall(r"\w+", names)]
+    return [candidate for candidate in found if candidate.is_file()]
+
+
+@cache
+def _stamp(source: Path) -> int:
+    """Of a kernel's file and all that it imports, at any remove. numba looks at the first alone,
+    though a constant or a helper from any of them can be compiled in."""
+    reached, waiting = {source}, [source]
+    while waiting:
+        further = set(_imported_by(waiting.pop())) - reached
+        reached |= further
+        waiting += further
+    return zlib.crc32(b"".join(path.read_bytes() for path in sorted(reached)))
 
 
 class _CheckedFiles(IndexDataCacheFile):
@@ -47,7 +69,7 @@ class _CheckedFiles(IndexDataCacheFile):
 class _KernelCache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        stamp = self._impl.locator.get_source_stamp(), _SHARED_CODE
+        stamp = self._impl.locator.get_source_stamp(), _stamp(Path(inspect.getfile(function)))
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def save_overload(self, sig: Any, data: Any) -> None:

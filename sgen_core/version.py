@@ -1,3 +1,3 @@
 """The product's version, for the files that record it."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

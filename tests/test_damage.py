@@ -74,8 +74,9 @@ def test_damaged_kernels_are_compiled_again_once(used_once, suffix, damage):
     assert not start(used_once)
 
 
-def test_a_change_in_inlined_code_reaches_the_kernels(used_once):
-    with (used_once / "sgen_core/simd.py").open("a") as file:
+@pytest.mark.parametrize("file", ["simd.py", "models/wiring.py"])
+def test_a_change_in_whatever_kernels_import_reaches_them(used_once, file):
+    with (used_once / "sgen_core" / file).open("a") as file:
         file.write("# another version\n")
     assert start(used_once)
 

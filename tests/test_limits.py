@@ -21,13 +21,13 @@ import pytest
 import sgen_core as sg
 from components.explore.explorer import PANELS, apply_edit, open_link
 from sgen_core.analysis import limits
-from sgen_core.analysis.reading import pick
-from sgen_core.analysis.tables import read_table
 from sgen_core.models import links, network, parameters, wiring
+from sgen_core.reading.recording import pick
+from sgen_core.reading.tables import read_table
 from sgen_core.service import backend, budget, queue, sweeps
 from sgen_core.studies import simulation
-from sgen_core.studies.sweeps import definition
-from sgen_core.studies.sweeps.results import read_results
+from sgen_core.sweeps import definition
+from sgen_core.sweeps.results import read_results
 
 MB = 2**20
 RIVALS = sg.from_link("N=30&K=4,9&gain=1.3&sigma=0.2")

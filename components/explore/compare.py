@@ -2,13 +2,12 @@
 
 from dataclasses import replace
 
-from sgen_core.charts import Axis, Band, Chart, Colour, Image
+from sgen_core.charts import Axis, Band, Chart, Colour, Image, View
 from sgen_core.charts.chart import Series
 from sgen_core.models.architectures import ARCH
 from sgen_core.models.parameters import PARAMETERS
 from sgen_core.notation import format_number
 
-from ..view import View
 from .scene import Scene
 
 PINNED = "pinned"

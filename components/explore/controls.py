@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from dash import html
 from dash.development.base_component import Component
 
-from sgen_core.models.parameters import Parameter, whole_number
+from sgen_core.models.parameters import Parameter
 
 from ..view import attributes, rich
 from .scene import Scene
@@ -163,7 +163,8 @@ class Slider(Box):
     def edit(self, scene: Scene, element: str, text: str) -> Scene:
         if element == self.key:
             return super().edit(scene, element, text)
-        value = self.stops[whole_number(self.key, float(text), 0, len(self.stops) - 1)]
+        place = Parameter(self.key, "", "", number=int, high=len(self.stops) - 1).parse(text)
+        value = self.stops[place]
         value = float(f"{value * self._unit(scene):.4g}") if self.scale else value
         return self.binding.set(scene, self.parameter.check(value))
 

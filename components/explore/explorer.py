@@ -3,8 +3,11 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from sgen_core.charts import View
 from sgen_core.charts.figure import markup
+from sgen_core.errors import RefusalError
 from sgen_core.models.architectures import ARCH
+from sgen_core.models.link_keys import stray_keys
 from sgen_core.models.links import read_query, to_pairs, write_query
 from sgen_core.models.parameters import Parameter, ParameterError
 from sgen_core.service.budget import PAGE_PARAMETERS, for_the_page
@@ -13,7 +16,6 @@ from .. import panels
 from ..api import explained
 from ..discovery import declared
 from ..lessons import Lesson
-from ..view import View
 from . import lesson_card
 from .compare import differences, together
 from .controls import Choice, Control, Option, Patch
@@ -22,7 +24,7 @@ from .mending import mended_model
 from .panel import Panel
 from .rail import DETAILS, SLIDERS, VIEWING
 from .scene import UNIT, Scene
-from .toolbar import DISPLAY, PIN, PIN_BUTTON, PINNED_OPTIONS, PROJECTOR, RESEED
+from .toolbar import DISPLAY, PIN, PIN_BUTTON, PINNED_OPTIONS, PROJECTOR, RESEED, as_pin
 
 PANELS: dict[str, Panel] = {panel.name: panel for panel in declared(panels.__name__, "PANEL")}
 SHOWN = Parameter(
@@ -96,8 +98,12 @@ def open_link(link: str) -> tuple[Scene, list[str]]:
         errors.append(ParameterError(UNIT.key, f"must be at most N + 1 = {model.N + 1}"))
     scene = _completed(scene)
     alerts = [f"In the link, {error}. Using {_used(scene, error.key)}." for error in errors]
+    strays = stray_keys(pairs, type(model), {*OPTIONS, TRIED})
+    alerts += [f"In the link, {stray}. It has no effect." for stray in strays]
     if scene[PIN]:
-        alerts += [f"Pinned: {alert}" for alert in _open_pinned(scene[PIN], _looking(scene))[1]]
+        pinned, faults = _open_pinned(scene[PIN], _looking(scene))
+        alerts += [f"Pinned: {fault}" for fault in faults]
+        scene = scene.with_option(PIN, as_pin(pinned)) if faults else scene
     for key, text in edits.items():
         scene, refusals = apply_edit(scene, key, text)
         alerts += refusals
@@ -168,7 +174,7 @@ def apply_edit(scene: Scene, element: str, text: str) -> tuple[Scene, list[str]]
         edited = control.edit(scene, element, text)
         for_the_page(edited.model)
         return _completed(edited), []
-    except ValueError as error:
+    except RefusalError as error:
         return scene, [f"{error}. Keeping {_used(scene, control.key)}."]
 
 

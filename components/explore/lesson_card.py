@@ -4,6 +4,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from sgen_core.charts.figure import markup
+from sgen_core.errors import RefusalError
 from sgen_core.models.links import write_query
 from sgen_core.models.parameters import Parameter, ParameterError
 
@@ -25,7 +26,7 @@ def find_step(name: str, number: int) -> tuple[Lesson, Step]:
         raise ParameterError("lesson", f"must be one that this server has, not {name[:40]!r}")
     try:
         lesson = read_lesson(path)
-    except ValueError as error:
+    except RefusalError as error:
         raise ParameterError("lesson", f"cannot be read ({error})") from error
     if number > len(lesson.steps):
         raise ParameterError("step", f"must be at most {len(lesson.steps)} in this lesson")

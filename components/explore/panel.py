@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from sgen_core.charts import View
 from sgen_core.models.model import Model
 
-from ..view import View
 from .controls import Control
 from .scene import Scene
 

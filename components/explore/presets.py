@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort
 
 from sgen_core.charts import Colour
 from sgen_core.models.links import from_link
-from sgen_core.service import series
+from sgen_core.service import looks as series
 
 from ..view import attributes
 

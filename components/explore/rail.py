@@ -87,7 +87,7 @@ class Architecture(Field):
         return replace(scene, model=from_pairs({"arch": value}), options=options, chosen=kept)
 
 
-class Modes(Choice):
+class ModeList(Choice):
     """The list of modes: choose the one to edit, add one, or remove the chosen one."""
 
     def parts(self) -> list[Any]:
@@ -186,7 +186,7 @@ _SPECIAL: dict[str, Control] = {
     "start": Menu(Field("start"), _starts),
 }
 DETAILS: list[Control] = [
-    Modes(
+    ModeList(
         Option(replace(MODE, label="Modes, by K"), lambda scene: bool(_wave_numbers(scene.model)))
     ),
     *(

@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from sgen_core.charts import Axis, Chart, Colour, Curve, Mark, Points
+from sgen_core.charts import Axis, Chart, Colour, Curve, Mark, Points, Row, View
 from sgen_core.notation import format_number, scientific
-from sgen_core.service import escape
-
-from ..view import Reading, View
+from sgen_core.service import rivalry as escape
 
 LARGEST_DECADES = 99  # past this the exponent itself is too rough to print in full
 
 
-def rare_view(plan: escape.Plan, running: str) -> View:
+def rare_view(plan: escape.Rivalry, running: str) -> View:
     progress = escape.rare_escapes(plan)
     found, decades = progress.result, plan.kramers_decades
     if (time := found.time) is None:
@@ -20,9 +18,9 @@ def rare_view(plan: escape.Plan, running: str) -> View:
     repeats = len(found.rates)
     theory = "–" if decades is None else f"{_power_of_ten(decades)} (Kramers)"
     readings = [
-        Reading("Mean (steps)", str(time), theory),
-        Reading("Barrier, in units of the noise", "–", format_number(plan.barrier, 3)),
-        Reading("Steps simulated", f"{format_number(found.steps, 2)} in {repeats} repeats"),
+        Row("Mean (steps)", str(time), theory),
+        Row("Barrier, in units of the noise", "–", format_number(plan.barrier, 3)),
+        Row("Steps simulated", f"{format_number(found.steps, 2)} in {repeats} repeats"),
     ]
     note = (
         f"An escape takes about {format_number(time.value, 2)} steps: too long for direct trials, "
@@ -35,7 +33,7 @@ def rare_view(plan: escape.Plan, running: str) -> View:
     return View(charts, readings, note, None, progress.fraction, arrangement="row")
 
 
-def theory_view(plan: escape.Plan, running: str) -> View:
+def theory_view(plan: escape.Rivalry, running: str) -> View:
     if (decades := plan.kramers_decades) is None:
         limit = format_number(escape.MAX_STEPS)
         return View(note=f"Out of reach: for {running}, a trial would outlast {limit} steps.")

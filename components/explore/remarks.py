@@ -3,12 +3,12 @@
 import math
 
 from sgen_core.arrays import Integers
+from sgen_core.charts import Offer
 from sgen_core.models.model import Model
 from sgen_core.models.network import is_network
 from sgen_core.notation import format_number
-from sgen_core.service.series import Condition
+from sgen_core.service.looks import Condition
 
-from ..view import Offer
 from .scene import Scene
 
 NEAR_ONSET = 0.005

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Self
 
+from sgen_core.charts import Offer
 from sgen_core.models.links import to_pairs, write_query
 from sgen_core.models.model import Model
 from sgen_core.models.parameters import Parameter
-from sgen_core.service.series import Look
-
-from ..view import Offer
+from sgen_core.service.looks import Look
 
 # fmt: off
 SIGNAL = Parameter("signal", "Series shown", "The stored values, or the output before noise.",

@@ -10,6 +10,7 @@ from sgen_core.models.parameters import PARAMETERS, Parameter
 
 from ..view import attributes
 from .controls import Control, Option, Patch, Text
+from .rail import Field
 from .scene import Scene
 
 PIN = Text("pin", "Pin", "Keep this state, in grey, to compare others with. Holds its link.", "")
@@ -26,6 +27,11 @@ NEW_SEED = Parameter(
 )
 
 
+def as_pin(scene: Scene) -> str:
+    own = {key: value for key, value in scene.chosen.items() if key in PINNED_OPTIONS}
+    return write_query(to_pairs(scene.model) | own)
+
+
 class Button(Control):
     def parts(self) -> list[Any]:
         return [html.Button(self.parameter.label, id=self.key, **attributes(data_act=""))]
@@ -36,10 +42,7 @@ class Pin(Button):
         return {self.key: {"aria-pressed": str(bool(scene[PIN])).lower()}}
 
     def edit(self, scene: Scene, element: str, text: str) -> Scene:
-        own = {key: value for key, value in scene.chosen.items() if key in PINNED_OPTIONS}
-        return scene.with_option(
-            PIN, "" if scene[PIN] else write_query(to_pairs(scene.model) | own)
-        )
+        return scene.with_option(PIN, "" if scene[PIN] else as_pin(scene))
 
 
 class Projector(Button):
@@ -58,7 +61,7 @@ class NewSeed(Button):
 
     def edit(self, scene: Scene, element: str, text: str) -> Scene:
         seed = (scene.model.seed + 1) % int(PARAMETERS["seed"].high)
-        return scene.with_model(scene.model.replace(seed=seed))
+        return Field("seed").set(scene, seed)
 
 
 PIN_BUTTON, PROJECTOR, RESEED = (

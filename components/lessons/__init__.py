@@ -9,6 +9,7 @@ from pathlib import Path
 
 from charset_normalizer import from_path
 
+from sgen_core.errors import RefusalError
 from sgen_core.models.links import read_query
 
 ENTRIES = {"link", "panel", "text", "question", "try", "answer", "shows", "then shows"}
@@ -48,18 +49,18 @@ def read_lesson(path: Path) -> Lesson:
     try:
         return _read(path, path.stat().st_mtime_ns)
     except (configparser.Error, OSError, ValueError) as error:
-        raise ValueError(f"{path.name}: {' '.join(str(error).split())}") from error
+        raise RefusalError(f"{path.name}: {' '.join(str(error).split())}") from error
 
 
 @lru_cache(maxsize=64)
 def _read(path: Path, modified: int) -> Lesson:
     if path.stat().st_size > LARGEST_FILE:
-        raise ValueError(f"a lesson may have at most {LARGEST_FILE:,} bytes")
+        raise RefusalError(f"a lesson may have at most {LARGEST_FILE:,} bytes")
     parser = configparser.ConfigParser(interpolation=None, default_section="")
     decoded = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     parser.read_string(str(decoded or ""), "the file")
     if not parser.has_option("lesson", "title") or len(parser.sections()) < 2:
-        raise ValueError("a lesson needs a [lesson] section with a title, and at least one step")
+        raise RefusalError("a lesson needs a [lesson] section with a title, and at least one step")
     steps = [_step(parser[title]) for title in parser.sections() if title != "lesson"]
     return Lesson(_prose(parser["lesson"], "title"), _prose(parser["lesson"], "summary"), steps)
 
@@ -67,9 +68,9 @@ def _read(path: Path, modified: int) -> Lesson:
 def _step(section: configparser.SectionProxy) -> Step:
     if unknown := set(section) - ENTRIES:
         known = ", ".join(sorted(ENTRIES))
-        raise ValueError(f"[{section.name}] has '{min(unknown)}', which is none of: {known}")
+        raise RefusalError(f"[{section.name}] has '{min(unknown)}', which is none of: {known}")
     if missing := {"link", "panel", "text"} - set(section):
-        raise ValueError(f"[{section.name}] needs '{min(missing)}'")
+        raise RefusalError(f"[{section.name}] needs '{min(missing)}'")
     claims = (
         list(filter(None, section.get(key, "").splitlines())) for key in ("shows", "then shows")
     )

@@ -9,13 +9,15 @@ from dash import Input, Output, callback, clientside_callback, ctx, dcc, html, n
 from dash.development.base_component import Component
 from flask import Blueprint, Response, request
 
+from sgen_core.charts import View
+from sgen_core.errors import RefusalError
 from sgen_core.models.parameters import Parameter, table
-from sgen_core.service import analysis
-from sgen_core.service.analysis import MAX_BYTES, MAX_SAMPLES, SPECIMENS, Origin, Settings
+from sgen_core.service import uploads
+from sgen_core.service.uploads import MAX_BYTES, MAX_SAMPLES, SPECIMENS, Origin, Settings
 
 from ..api import in_turn, json_response
 from ..findings import FINDINGS, Subject
-from ..view import View, attributes, panel_frame, source, source_address
+from ..view import attributes, panel_frame, source, source_address
 from . import Page
 
 routes = Blueprint("analyze", __name__)
@@ -38,7 +40,7 @@ def layout(query: Mapping[str, str]) -> Component:
     examples = {key: specimen.title for key, specimen in SPECIMENS.items()}
     privacy = (
         "Only this browser sees an upload. It enters no link, and expires after "
-        f"{analysis.UPLOAD_MINUTES} minutes."
+        f"{uploads.UPLOAD_MINUTES} minutes."
     )
     drop = [html.Strong("Drop a file, or choose one"), html.Span(limits)]
     boxes = list(map(_box, OVERRIDES.values()))
@@ -134,8 +136,8 @@ def show(
         elif column and "ticket" in upload:
             query |= {"upload": upload["ticket"], "column": column, "file": upload["file"][:100]}
         else:
-            raise ValueError("Several columns could be the series. Choose it from the list.")
-    except ValueError as error:
+            raise RefusalError("Several columns could be the series. Choose it from the list.")
+    except RefusalError as error:
         return html.P(str(error), role="alert"), True, *[""] * len(FINDINGS)
     return None, False, *(source_address("analysis", panel=name, **query) for name in FINDINGS)
 
@@ -149,16 +151,16 @@ def _overrides(query: Mapping[str, str]) -> dict[str, Any]:
 @source("analysis")
 def finding(query: Mapping[str, str]) -> View:
     if query.get("panel") not in FINDINGS:
-        raise ValueError("There is no such panel.")
+        raise RefusalError("There is no such panel.")
     if "upload" in query:
-        origin = analysis.upload(query["upload"], COLUMN.parse(query.get("column", "")))
+        origin = uploads.upload(query["upload"], COLUMN.parse(query.get("column", "")))
         title = query.get("file", "series.csv")
         data = f"sg.read_series({title!r}, {origin.column})"
     elif (example := query.get("example")) in SPECIMENS:
         origin, title = Origin(str(example)), SPECIMENS[str(example)].title
         data = f"sg.example_series({example!r})"
     else:
-        raise ValueError("There is no such example.")
+        raise RefusalError("There is no such example.")
     given = _overrides(query)
     settings = Settings(**{key: value for key, value in given.items() if key != "N"})
     view = FINDINGS[query["panel"]].draw(Subject(origin, settings, given.get("N")))
@@ -173,10 +175,10 @@ def finding(query: Mapping[str, str]) -> View:
 def upload() -> Response:
     visitor, body = request.cookies.get(COOKIE) or secrets.token_urlsafe(24), request.get_data
     try:
-        analysis.check_size(request.content_length or 0)
+        uploads.check_size(request.content_length or 0)
         # Read when its turn comes, so that the files that wait are not all in memory.
-        received = in_turn(lambda: analysis.receive(visitor, body(cache=False)))
-    except ValueError as error:
+        received = in_turn(lambda: uploads.receive(visitor, body(cache=False)))
+    except RefusalError as error:
         return json_response({"error": str(error)})
     columns = {str(k): name for k, name in received.columns.items()}
     response = json_response(vars(received) | {"columns": columns})
@@ -189,8 +191,8 @@ def keep_uploads_private() -> Response | None:
     ticket = request.args.get("upload")
     if ticket is None or request.blueprint is None:
         return None
-    is_own = analysis.is_owner(request.cookies.get(COOKIE, ""), ticket)
-    return None if is_own else json_response(View(note=analysis.EXPIRED).to_json())
+    is_own = uploads.is_owner(request.cookies.get(COOKIE, ""), ticket)
+    return None if is_own else json_response(View(note=uploads.EXPIRED).to_json())
 
 
 PAGE = Page("analyze", "Analyze", layout, order=3, routes=routes)

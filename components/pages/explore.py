@@ -9,6 +9,8 @@ from dash import html
 from dash.development.base_component import Component
 from flask import Blueprint, Response, request
 
+from sgen_core.charts import View
+from sgen_core.errors import RefusalError
 from sgen_core.models.links import read_query
 from sgen_core.service import playback
 from sgen_core.service.budget import OverBudgetError
@@ -21,7 +23,7 @@ from ..explore.panel import Panel
 from ..explore.presets import gallery
 from ..explore.rail import DETAILS, SLIDERS, VIEWING, group
 from ..explore.toolbar import PIN, RESEED, actions
-from ..view import View, attributes, dialog, panel_frame, source
+from ..view import attributes, dialog, panel_frame, source
 from . import Page
 
 routes = Blueprint("explore", __name__)
@@ -78,7 +80,7 @@ def _next_frame(query: Mapping[str, str]) -> dict[str, Any]:
 def panel_in_full(query: Mapping[str, str]) -> View:
     panel, (scene, _) = PANELS.get(query.get("name", "")), open_link(query.get("link", ""))
     if panel is None or not panel.applies(scene.model):
-        raise ValueError("This network has no such panel.")
+        raise RefusalError("This network has no such panel.")
     pairs = read_query(scene.link)
     caption = "  ".join(f"{k}=({v})" if k == PIN.key else f"{k}={v}" for k, v in pairs.items())
     return replace(draw(panel, panel.complete(scene)), caption=caption)

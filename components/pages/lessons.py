@@ -6,6 +6,8 @@ from pathlib import Path
 from dash import html
 from dash.development.base_component import Component
 
+from sgen_core.errors import RefusalError
+
 from ..explore import presets
 from ..explore.explorer import lesson_problems
 from ..explore.lesson_card import step_link
@@ -31,7 +33,7 @@ def layout(query: Mapping[str, str]) -> Component:
 def _card(name: str, path: Path) -> Component:
     try:
         lesson = read_lesson(path)
-    except ValueError as error:
+    except RefusalError as error:
         return html.Li(html.P(str(error), role="alert"))
     steps = [
         html.Li(html.A(rich(step.title), href=f"./?{step_link(name, number)}"))

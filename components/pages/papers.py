@@ -10,13 +10,13 @@ import numpy as np
 from dash import Input, Output, State, clientside_callback, dcc, html
 from dash.development.base_component import Component
 
-from sgen_core.charts import Chart, Points
+from sgen_core.charts import Chart, Offer, Points, View
 from sgen_core.charts.figure import markup
 from sgen_core.models.parameters import PARAMETERS, ParameterError
 from sgen_core.notation import format_number
 from sgen_core.service import papers
 
-from ..view import Offer, View, attributes, panel_frame, rich, source, source_address
+from ..view import attributes, panel_frame, rich, source, source_address
 from . import Page
 
 SEED = PARAMETERS["seed"]

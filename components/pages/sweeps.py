@@ -8,12 +8,14 @@ from typing import Any
 from dash import Input, Output, State, callback, clientside_callback, dcc, html, no_update
 from dash.development.base_component import Component
 
+from sgen_core.charts import View
+from sgen_core.errors import RefusalError
 from sgen_core.notation import format_number, with_error
 from sgen_core.service import sweeps
 from sgen_core.service.sweeps import EXAMPLE, EXAMPLE_STUDY, LAWS, MAX_BYTES, Results
 
 from ..sweep_view import TITLES, explore_link, plot
-from ..view import View, attributes, panel_frame, source, source_address
+from ..view import attributes, panel_frame, source, source_address
 from . import Page
 
 LISTED = 500
@@ -91,11 +93,11 @@ def open_file(chosen: dict[str, Any] | None) -> dict[str, Any]:
     name = chosen["name"][:100] if chosen else "An example"
     try:
         if chosen and chosen["text"] is None:
-            raise ValueError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
+            raise RefusalError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
         ticket = sweeps.receive(base64.b64decode(chosen["text"])) if chosen else EXAMPLE
         results = sweeps.results(ticket)
         points = _table(results)
-    except ValueError as error:
+    except RefusalError as error:
         alert = html.P(f"Could not read {name}: {error}.", role="alert")
         kept = dict.fromkeys(("file", "status", "points", "fit"), no_update)
         return {"alert": alert, "opened": kept | dict.fromkeys("xy", [no_update] * 2)}

@@ -3,14 +3,13 @@
 import numpy as np
 
 from sgen_core.arrays import Floats
-from sgen_core.charts import Axis, Chart, Colour, Curve, Points, Trace
+from sgen_core.charts import Axis, Chart, Colour, Curve, Points, Row, Trace, View
 from sgen_core.models.network import ModeNetwork
 from sgen_core.notation import format_number
 from sgen_core.service import network
 
 from ..explore.panel import Panel
 from ..explore.scene import Scene
-from ..view import Reading, View
 
 SPREAD = 0.5
 
@@ -33,7 +32,7 @@ def draw(scene: Scene) -> View:
     if not getattr(scene.model, "R_spread", 1):
         spread = scene.model.replace(R_spread=SPREAD)
         offer = scene.with_model(spread).offer("Spread the amplitudes")
-    return View([Chart(*axes, traces)], [Reading("Mean A/R", *ratios)], note, offer)
+    return View([Chart(*axes, traces)], [Row("Mean A/R", *ratios)], note, offer)
 
 
 def _rays(R: Floats, A: Floats) -> tuple[Floats, Floats]:

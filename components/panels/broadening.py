@@ -1,14 +1,13 @@
 import math
 
-from sgen_core.charts import Axis, Bars, Chart, Colour, Curve, Trace
+from sgen_core.charts import Axis, Bars, Chart, Colour, Curve, Row, Trace, View
+from sgen_core.charts.series import dots, lag_title
 from sgen_core.notation import format_number
-from sgen_core.service import series
+from sgen_core.service import looks as series
 
 from ..explore.panel import Panel
 from ..explore.remarks import span, state_of
 from ..explore.scene import Scene
-from ..figures import dots, lag_title
-from ..view import Reading, View
 
 STORED, OUTPUT = "stored series", "output before noise"
 NO_LOOP = {
@@ -36,10 +35,8 @@ def draw(scene: Scene) -> View:
     output, stored = band.profiles
     predicted = found.predicted_width
     readings = [
-        Reading("Before noise, ∝ σ/√N", str(output.width), _or_none(predicted)),
-        Reading(
-            "Stored, ≈ σ", str(stored.width), _or_none(math.hypot(model.sigma, predicted or 0))
-        ),
+        Row("Before noise, ∝ σ/√N", str(output.width), _or_none(predicted)),
+        Row("Stored, ≈ σ", str(stored.width), _or_none(math.hypot(model.sigma, predicted or 0))),
     ]
     note = state_of(scene, condition)
     if output.width.value > 0.1 * found.clean.max():

@@ -1,13 +1,12 @@
 """An ensemble's phases spreading out along the orbit."""
 
-from sgen_core.charts import Axis, Chart, Colour, Curve, Points, Trace
+from sgen_core.charts import Axis, Chart, Colour, Curve, Points, Row, Trace, View
 from sgen_core.models.generator import SequenceGenerator
 from sgen_core.notation import format_number
 from sgen_core.service import noisy
 
 from ..explore.panel import Panel
 from ..explore.scene import Scene
-from ..view import Reading, View
 
 SHOWN_POINTS = 25
 LOCKED = 0.2  # a D below this share of the prediction is not free diffusion
@@ -26,8 +25,8 @@ def draw(scene: Scene) -> View:
     diffusion, unit = progress.result, model.sample_name
     D = diffusion.predicted or 0
     readings = [
-        Reading(f"D (rad² a {unit})", str(diffusion.D), format_number(D, 3)),
-        Reading(
+        Row(f"D (rad² a {unit})", str(diffusion.D), format_number(D, 3)),
+        Row(
             f"Coherence time 2/D ({unit}s)",
             str(diffusion.coherence_time or "too long to tell"),
             format_number(noisy.coherence_time(D), 3),

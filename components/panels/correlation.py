@@ -1,18 +1,15 @@
 import numpy as np
 
-from sgen_core.charts import Axis, Chart, Colour, Curve
-from sgen_core.service import network
+from sgen_core.charts import Axis, Chart, Colour, Curve, Row, View
+from sgen_core.service import looks, network
 
 from ..explore.panel import Panel
 from ..explore.scene import Scene
-from ..view import Reading, View
-
-AT_REST = 1e-16  # a mean square
 
 
 def draw(scene: Scene) -> View:
     own, mean = network.correlations(scene.look)
-    if min(own[0], mean[0]) < AT_REST:
+    if looks.condition(scene.look).at_rest and not scene.model.sigma:
         return View(note="The unit has come to rest, so it has no autocorrelation.")
     charts, readings, lags = [], [], np.arange(len(own))
     cases = (f"unit {scene.look.unit + 1}", own / own[0]), ("mean over units", mean / mean[0])
@@ -21,7 +18,7 @@ def draw(scene: Scene) -> View:
         across = Axis("lag τ (sweeps)", (0, lags[-1]))
         charts.append(Chart(across, Axis("C(τ)/C(0)", (-1.1, 1.1)), [curve]))
         early, _, late = (f"{np.sqrt(np.mean(part**2)):.2f}" for part in np.array_split(C[1:], 3))
-        readings.append(Reading(name.capitalize(), early, late))
+        readings.append(Row(name.capitalize(), early, late))
     return View(charts, readings, arrangement="row", columns=("RMS, first third", "Last third"))
 
 

@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from sgen_core.charts import Axis, Band, Chart, Colour, Curve, Image, Points, Trace
+from sgen_core.charts import Axis, Band, Chart, Colour, Curve, Image, Points, Row, Trace, View
 from sgen_core.models.parameters import Parameter
 from sgen_core.notation import format_number
-from sgen_core.service import escape, noisy
+from sgen_core.service import noisy
+from sgen_core.service import rivalry as escape
 
 from ..explore.controls import Option, Slider
 from ..explore.panel import Panel
 from ..explore.scene import Scene
-from ..view import Reading, View
 from .escape import complete, obstacle, tau_of, working_setting
 
 TRIAL = Parameter("trial", "Trial", "Which run of the noise to follow.", 1, int, 1, 400)
@@ -26,7 +26,7 @@ def draw(scene: Scene) -> View:
     rivals = escape.plan(scene.model, tau).rivals
     crossing = noisy.crossing(rivals, scene[TRIAL] - 1)
     well = f"{format_number(noisy.amplitude(rivals.gain), 3)} without noise"
-    readings = [Reading("Amplitude in the first well", format_number(crossing.resting, 3), well)]
+    readings = [Row("Amplitude in the first well", format_number(crossing.resting, 3), well)]
     note = (
         f"The escape histogram's perceptron, at its τ = {format_number(tau)}. "
         "The contours are the potential of the amplitude map, eq 32."
@@ -37,8 +37,8 @@ def draw(scene: Scene) -> View:
         offer = working_setting(scene)
     else:
         readings += [
-            Reading("Wait (steps)", f"{crossing.left:,}"),
-            Reading("Passage between the wells (steps)", f"{crossing.arrived - crossing.left:,}"),
+            Row("Wait (steps)", f"{crossing.left:,}"),
+            Row("Passage between the wells (steps)", f"{crossing.arrived - crossing.left:,}"),
         ]
     charts = [in_time(crossing, rivals.K), over_the_potential(crossing, tau)]
     return View(charts, readings, note, offer, arrangement="row")

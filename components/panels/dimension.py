@@ -1,14 +1,13 @@
-from sgen_core.service import series
+from sgen_core.charts import Row, View
+from sgen_core.service import looks as series
 
 from ..explore.panel import Panel
 from ..explore.remarks import state_of, way_to_an_orbit
 from ..explore.scene import Scene
-from ..figures import dimension_charts
-from ..view import Reading, View
 
 
 def draw(scene: Scene) -> View:
-    found, noise_scale = series.dimension(scene.look)
+    found, _ = series.dimension(scene.look)
     condition = series.condition(scene.look)
     measured = "none can be read"
     if found.value is not None and found.interval:
@@ -21,8 +20,8 @@ def draw(scene: Scene) -> View:
     if len(condition.exact.survivors) > 1 and scene.model.is_ring:
         predicted += f" a unit, {condition.exact.dimension} in all, if ordered"
     return View(
-        dimension_charts(found, noise_scale),
-        [Reading("Dimension", measured, predicted)],
+        found.view().charts,
+        [Row("Dimension", measured, predicted)],
         f"{found.reason} {state_of(scene, condition)}".strip(),
         way_to_an_orbit(scene, condition),
         arrangement="row",

@@ -6,16 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from sgen_core.charts import Axis, Bars, Chart, Colour, Curve, Mark, Trace
+from sgen_core.charts import Axis, Bars, Chart, Colour, Curve, Mark, Offer, Row, Trace, View
 from sgen_core.models.parameters import Parameter
 from sgen_core.notation import format_number
-from sgen_core.service import escape
+from sgen_core.service import rivalry as escape
 
 from ..explore.controls import Option, Slider, Switch, geometric_stops, switch_parameter
 from ..explore.panel import Panel
 from ..explore.rare_escapes import rare_view, theory_view
 from ..explore.scene import Scene
-from ..view import Offer, Reading, View
 
 TAU = Parameter(
     "tau",
@@ -101,7 +100,7 @@ def draw(scene: Scene) -> View:
     return replace(theory_view(plan, running), offer=working_setting(scene))
 
 
-def direct_view(scene: Scene, plan: escape.Plan, running: str) -> View:
+def direct_view(scene: Scene, plan: escape.Rivalry, running: str) -> View:
     limit = format_number(escape.MAX_STEPS)
     progress = escape.escapes(plan)
     waits = progress.result
@@ -112,9 +111,9 @@ def direct_view(scene: Scene, plan: escape.Plan, running: str) -> View:
         else "outside eq 42's range"
     )
     readings = [
-        Reading("Median (steps)", str(waits.median or f"over {limit}"), paper),
-        Reading("Tail's decay time", str(waits.tail.time) if waits.tail else "too few escapes"),
-        Reading("Escaped", f"{len(waits.times) - censored} of {len(waits.times)} trials"),
+        Row("Median (steps)", str(waits.median or f"over {limit}"), paper),
+        Row("Tail's decay time", str(waits.tail.time) if waits.tail else "too few escapes"),
+        Row("Escaped", f"{len(waits.times) - censored} of {len(waits.times)} trials"),
     ]
     note = f"Running {running}."
     if censored:

@@ -1,13 +1,12 @@
 import numpy as np
 
-from sgen_core.charts import Axis, Chart, Image
+from sgen_core.charts import Axis, Chart, Image, View
 from sgen_core.models.network import is_network
 from sgen_core.service import network
 
 from ..explore.panel import Panel
 from ..explore.remarks import window_of
 from ..explore.scene import Scene
-from ..view import View
 
 
 def draw(scene: Scene) -> View:

@@ -1,13 +1,12 @@
 """The Hopf diagram of the present weights, with the present β on it."""
 
-from sgen_core.charts import Axis, Chart, Colour, Curve, Mark, Points, Trace
+from sgen_core.charts import Axis, Chart, Colour, Curve, Mark, Points, Row, Trace, View
 from sgen_core.models.generator import SequenceGenerator
 from sgen_core.notation import format_number
 from sgen_core.service import noisy
 
 from ..explore.panel import Panel
 from ..explore.scene import Scene
-from ..view import Reading, View
 
 WIDEST_LINEAR = 10  # the gain up to which the axis is linear
 AT_REST = 1e-6
@@ -27,7 +26,7 @@ def draw(scene: Scene) -> View:
             traces.append(Points(gains, peaks, name, hollow=not settled, links=links))
     traces.append(Points([model.gain], [present.peak], colour=Colour.THIRD))
     peak = format_number(present.peak if present.peak > AT_REST else 0, 3)
-    reading = Reading(
+    reading = Row(
         f"Peak output at β/β_c = {format_number(model.gain)}",
         peak if present.settled else f"{peak}, not settled",
         format_number(noisy.present_peak(model), 3),

@@ -1,9 +1,9 @@
+from sgen_core.charts import View
+from sgen_core.charts.series import strip_chart
 from sgen_core.service import playback
 
 from ..explore.panel import Panel
 from ..explore.scene import Scene
-from ..figures import strip_chart
-from ..view import View
 
 
 def draw(scene: Scene) -> View:

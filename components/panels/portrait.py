@@ -1,14 +1,13 @@
-from sgen_core.charts import Colour, Curve
+from sgen_core.charts import Colour, Curve, Row, View
+from sgen_core.charts.series import portrait_chart, strip_chart
 from sgen_core.models.parameters import Parameter
 from sgen_core.notation import format_number
-from sgen_core.service import series
+from sgen_core.service import looks as series
 
 from ..explore.controls import Box, Choice, Option, Switch, switch_parameter
 from ..explore.panel import Panel
 from ..explore.remarks import span, state_of, way_to_an_orbit
 from ..explore.scene import Scene
-from ..figures import portrait_chart, strip_chart
-from ..view import Reading, View
 
 DELAY = Parameter("delay", "Delay", "The steps between the portrait's axes.", 1, int, 1, 100)
 VIEW = Parameter("view", "View", "A third axis unfolds a torus.", "2D", words=("2D", "3D"))
@@ -34,14 +33,14 @@ def draw(scene: Scene) -> View:
     note = state_of(scene, condition)
     if lines > 1:
         peak = format_number(found.predicted_peak, 3)
-        reading = Reading("Largest output", format_number(condition.peak, 3), peak)
+        reading = Row("Largest output", format_number(condition.peak, 3), peak)
         note = note or f"{lines} modes live side by side, so the orbit is a torus, not a loop."
     elif mode:
         measured = "saturated" if found.amplitude is None else f"{found.amplitude:.3f}"
-        reading = Reading("Field amplitude A", measured, f"{mode.amplitude:.3f}")
+        reading = Row("Field amplitude A", measured, f"{mode.amplitude:.3f}")
     else:
         predicted = "0" if found.prediction.modes else "no prediction"
-        reading = Reading("Largest output", f"{condition.peak:.3f}", predicted)
+        reading = Row("Largest output", f"{condition.peak:.3f}", predicted)
     return View(charts, [reading], note, way_to_an_orbit(scene, condition))
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sgen_core.charts import Axis, Chart, Image
+from sgen_core.charts import Axis, Chart, Image, View
 from sgen_core.models.links import write_query
 from sgen_core.models.parameters import PARAMETERS, Parameter
 from sgen_core.service import network
@@ -10,7 +10,6 @@ from sgen_core.service import network
 from ..explore.controls import Choice, Menu, Option
 from ..explore.panel import Panel
 from ..explore.scene import Scene
-from ..view import View
 
 SIDES = tuple(network.RANGES)
 ACROSS = Parameter("across", "Across", "The map's horizontal parameter.", words=SIDES)

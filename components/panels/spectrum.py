@@ -1,14 +1,13 @@
-from sgen_core.charts import Mark
+from sgen_core.analysis.spectrum import spectrum_chart
+from sgen_core.charts import Mark, Row, View
 from sgen_core.models.generator import ModeGenerator
 from sgen_core.models.parameters import Parameter
-from sgen_core.service import series
+from sgen_core.service import looks as series
 
 from ..explore.controls import Choice, Option
 from ..explore.panel import Panel
 from ..explore.remarks import BROAD
 from ..explore.scene import Scene
-from ..figures import spectrum_chart
-from ..view import Reading, View
 
 AXIS = Parameter(
     "axis",
@@ -42,12 +41,10 @@ def draw(scene: Scene) -> View:
         near = mode.frequency - 0.5 / model.N, mode.frequency + 0.5 / model.N
         peak = spectrum.peak(*near) if len(modes) > 1 else found.frequency
         readings.append(
-            Reading("Line at", *(f"{f * scale:.{digits}f}" for f in (peak, mode.frequency)))
+            Row("Line at", *(f"{f * scale:.{digits}f}" for f in (peak, mode.frequency)))
         )
     if not modes:
-        readings.append(
-            Reading("Peak at", f"{found.frequency * scale:.{digits}f}", "no prediction")
-        )
+        readings.append(Row("Peak at", f"{found.frequency * scale:.{digits}f}", "no prediction"))
     note = ""
     if condition.broad and condition.exact.active:
         note = BROAD

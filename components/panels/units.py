@@ -4,15 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from sgen_core.charts import Axis, Chart, Colour
+from sgen_core.charts import Axis, Chart, Colour, Row, View
+from sgen_core.charts.series import dots, lag_title
 from sgen_core.models.network import is_network
 from sgen_core.service import network
 
 from ..explore.panel import Panel
 from ..explore.remarks import span_of
 from ..explore.scene import Scene
-from ..figures import dots, lag_title
-from ..view import Reading, View
 
 
 def draw(scene: Scene) -> View:
@@ -29,7 +28,7 @@ def draw(scene: Scene) -> View:
     more = replace(scene, chosen={**scene.chosen, "panels": ",".join([*shown, "lyapunov"])})
     return View(
         [Chart(*axes, clouds, square=True)],
-        [Reading("Exponent λ", *cells)],
+        [Row("Exponent λ", *cells)],
         offer=None if "lyapunov" in shown else more.offer("Watch λ converge"),
         columns=("Per sweep", "Motion"),
     )

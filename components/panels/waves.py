@@ -1,12 +1,12 @@
 """A ring's spectra along space and along time, on the same axis of wave numbers."""
 
-from sgen_core.charts import Mark
-from sgen_core.service import network, series
+from sgen_core.analysis.spectrum import spectrum_chart
+from sgen_core.charts import Mark, Row, View
+from sgen_core.service import looks as series
+from sgen_core.service import network
 
 from ..explore.panel import Panel
 from ..explore.scene import Scene
-from ..figures import spectrum_chart
-from ..view import Reading, View
 
 
 def draw(scene: Scene) -> View:
@@ -25,7 +25,7 @@ def draw(scene: Scene) -> View:
         marks = [Mark(predicted[index], law)] if predicted else []
         charts.append(spectrum_chart(spectrum, f"wave number, in {name}", N, marks))
         expected = f"{predicted[index]:.2f}" if predicted else "no prediction"
-        readings.append(Reading(f"Line in {name}", f"{N * measured:.2f}", expected))
+        readings.append(Row(f"Line in {name}", f"{N * measured:.2f}", expected))
     note = f"The spectrum in time is that of unit {look.unit + 1}."
     if getattr(model, "alpha", 1) > 1:
         note += " That in space is of the units that share its prototype."

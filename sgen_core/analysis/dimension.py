@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats
+from ..charts import Drawn, Row, View
 from ..models.parameters import Parameter, ParameterError, whole_number
-from ..models.streams import Stream, generator
-from .embedding import TimeScales, as_series, delay_vectors, sampled_times, time_scales
+from ..models.streams import Stream, random_stream
+from .dimension_charts import dimension_charts
+from .embedding import TimeScales, as_series, delay_vectors, sampled_times, time_scales, values_of
 from .limits import check_magnitude
 from .pairs import DIMS, CorrelationSum, correlation_sum
 from .scaling import (
@@ -17,15 +19,12 @@ from .scaling import (
     RADII_PER_OCTAVE,
     Plateau,
     best_plateau,
-    fitted_slopes,
     is_shelf,
     local_slopes,
     usable,
 )
 from .screening import obstacle, resolution
 from .surrogates import Excerpt, SurrogateTest
-
-__all__ = ["Dimension", "correlation_dimension", "fitted_slopes", "local_slopes"]
 
 AUTOMATIC_DIMS = tuple(range(1, 9))
 RADII = 2 * 2 ** (np.arange(-62, 1) / RADII_PER_OCTAVE)  # in units of the series' range
@@ -40,7 +39,7 @@ REGION = Parameter("region", "Scaling region", "", number=float, many=True)
 
 
 @dataclass(frozen=True)
-class Dimension:
+class Dimension(Drawn):
     """`value` is None where no dimension can be read; `reason` says why, or how it was read."""
 
     value: float | None
@@ -52,9 +51,17 @@ class Dimension:
     theiler: int | None = None
     embedding: tuple[int, ...] | None = None  # the embedding dimensions that it was read from
     scales: TimeScales | None = None
+    noise_scale: float = 0.0  # the radius below which noise was said to rule
 
     def __repr__(self) -> str:
         return f"Dimension(value={self.value}, interval={self.interval}, reason={self.reason!r})"
+
+    def view(self) -> View:
+        row = Row("Dimension", "none can be read")
+        if self.interval:
+            row = Row("Dimension", f"{self.value:.2f}", "{:.2f} to {:.2f}".format(*self.interval))
+        charts = dimension_charts(self.sums, self.region, self.value, self.noise_scale)
+        return View(charts, [row], self.reason, arrangement="row", columns=("Measured", "Interval"))
 
 
 def correlation_dimension(
@@ -74,7 +81,7 @@ def correlation_dimension(
     `region` gives the radii to read between, and `noise_scale` the smallest to consider, in the
     series' units. A long series is sampled at `vectors` random times.
     """
-    stored_as, x = np.asarray(x).dtype, as_series(x)
+    stored_as, x = values_of(x).dtype, as_series(x)
     dims = None if dims is None else DIMS.check(dims)
     delay = None if delay is None else whole_number("delay", delay, 1)
     theiler = None if theiler is None else whole_number("theiler", theiler)
@@ -113,7 +120,7 @@ def correlation_dimension(
         found = replace(
             found, value=None, interval=None, region=None, embedding=None, reason=reason
         )
-    return _in_units(found, span)
+    return replace(_in_units(found, span), noise_scale=noise_scale)
 
 
 @dataclass(frozen=True)
@@ -209,7 +216,7 @@ class _Search:
 
     def _share_with_neighbours(self, m: int, delay: int, radius: float) -> float:
         """Of a few vectors, how many have one of a few thousand others within a radius."""
-        rng = generator(self.seed, Stream.SAMPLING)
+        rng = random_stream(self.seed, Stream.SAMPLING)
         times = rng.integers(len(self.x) - (m - 1) * delay, size=4000)
         vectors = delay_vectors(self.x, m, delay, times)
         squares = sum((column[:100, None] - column) ** 2 for column in vectors.T)

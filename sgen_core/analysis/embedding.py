@@ -2,22 +2,32 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Integers
 from ..models.parameters import ParameterError
-from ..models.streams import Stream, generator
+from ..models.streams import Stream, random_stream
+from .signals import autocorrelation
 
 SAMPLES_SEEN = 1 << 15
 THEILER_DECAYS = 10
 RECURRENCE = 0.95
 
 
+def values_of(x: Any) -> np.ndarray:
+    """The one series in a run or a recording; anything else, as an array."""
+    try:
+        return np.asarray(x.one_series() if hasattr(x, "one_series") else x)
+    except ValueError:  # rows of unequal lengths
+        return np.asarray(x, object)
+
+
 def as_series(x: ArrayLike, key: str = "x") -> Floats:
     """`x` as a contiguous float64 vector, or a ParameterError that says why it is not one."""
-    values = np.asarray(x)
+    values = values_of(x)
     if values.ndim != 1 or values.dtype.kind not in "iuf":
         found = f"shape {values.shape} and type {values.dtype}"
         raise ParameterError(key, f"must be a vector of real numbers, not of {found}")
@@ -33,11 +43,13 @@ def delay_vectors(x: Floats, dims: int, delay: int, times: Integers) -> Floats:
     return np.where(index < len(x), x[np.minimum(index, len(x) - 1)], np.nan)
 
 
-def autocorrelation(x: Floats) -> Floats:
-    """At lags 0, 1, ..., with the mean removed and the value at lag 0 equal to 1."""
-    size = 1 << (2 * len(x) - 1).bit_length()
-    covariance = np.fft.irfft(abs(np.fft.rfft(x - x.mean(), size)) ** 2)[: len(x)]
-    return covariance / covariance[0]
+def scattered(x: Floats, count: int, lags: tuple[int, ...] = (0, 1)) -> Floats:
+    """Rows x[t − lag] at up to `count` times, spread over the series in step with no period."""
+    times = np.arange(max(lags), len(x))
+    if len(times) > count:
+        bounds = np.linspace(max(lags), len(x), count + 1).astype(int)
+        times = random_stream(0, Stream.SAMPLING).integers(bounds[:-1], bounds[1:])
+    return x[times - np.array(lags)[:, None]]
 
 
 def first_lag_below(correlation: Floats, level: float) -> int:
@@ -67,13 +79,14 @@ def time_scales(x: Floats) -> TimeScales:
     stride = 1
     while True:
         seen = x[: stride * SAMPLES_SEEN : stride]
-        correlation = autocorrelation(seen) if np.ptp(seen) else np.ones(len(seen))
+        unbiased = autocorrelation(seen - seen.mean()) if np.ptp(seen) else np.ones(len(seen))
+        correlation = unbiased * (1 - np.arange(len(seen)) / len(seen))  # damps the rough tail
         decay = first_lag_below(correlation, 1 / math.e)
         if decay * 500 < len(seen) or stride * SAMPLES_SEEN >= len(x):
             break
         stride *= 4
     correlation = correlation[: len(seen) // 4]
-    unbiased = correlation / (1 - np.arange(len(correlation)) / len(seen))
+    unbiased = unbiased[: len(correlation)]
     has_lines = unbiased[10 * decay + 40 :].max(initial=0) > RECURRENCE
     # Narrow-band noise has lines too, for a while, so only the latest lags can tell.
     recurs = bool(has_lines and unbiased[len(unbiased) // 2 :].max() > RECURRENCE)
@@ -99,4 +112,4 @@ def sampled_times(available: int, wanted: int, seed: int) -> Integers | None:
     """Random times, which cover an attractor more evenly than consecutive ones; None for all."""
     if available <= wanted:
         return None
-    return generator(seed, Stream.SAMPLING).choice(available, wanted, replace=False)
+    return random_stream(seed, Stream.SAMPLING).choice(available, wanted, replace=False)

@@ -54,7 +54,7 @@ def ratio_of(top: Estimate, bottom: Estimate) -> Estimate:
 
 @final
 @dataclass(frozen=True)
-class Line:
+class LineFit:
     slope: Estimate
     intercept: Estimate
     misfit: float  # χ² for each degree of freedom
@@ -67,7 +67,7 @@ class Line:
         return np.exp(self(np.log(x)))
 
 
-def fit_line(x: ArrayLike, y: Sequence[Estimate]) -> Line | None:
+def fit_line(x: ArrayLike, y: Sequence[Estimate]) -> LineFit | None:
     """Weighted least squares; errors grow by √misfit if that exceeds 1. None below three points."""
     values, errors = unzip(y)
     usable = np.isfinite(values + errors) & (errors > 0)
@@ -77,9 +77,9 @@ def fit_line(x: ArrayLike, y: Sequence[Estimate]) -> Line | None:
     best, covariance = np.polyfit(places, values, 1, w=1 / errors, cov="unscaled")
     misfit = float(np.sum(((values - np.polyval(best, places)) / errors) ** 2)) / (len(places) - 2)
     slope, intercept = map(Estimate, best.tolist(), np.sqrt(np.diag(covariance) * max(1, misfit)))
-    return Line(slope, intercept, misfit)
+    return LineFit(slope, intercept, misfit)
 
 
-def fit_power_law(x: ArrayLike, y: Sequence[Estimate]) -> Line | None:
+def fit_power_law(x: ArrayLike, y: Sequence[Estimate]) -> LineFit | None:
     """The line through ln y against ln x: its slope is the exponent."""
     return fit_line(np.log(x), [log_of(estimate) for estimate in y])

@@ -24,10 +24,15 @@ def concentration(columns: Floats) -> float:
     return float(np.mean(power.sum(axis=0, where=near) / power.sum(axis=0)))
 
 
-def autocorrelation(columns: Floats, lags: int) -> Floats:
-    """The mean over columns of ⟨x^t x^(t+τ)⟩, for τ from 0 to `lags`. No mean is taken off."""
+def autocorrelation(columns: Floats, lags: int | None = None) -> Floats:
+    """⟨x^t x^(t+τ)⟩ over t and the columns, for τ from 0 to `lags`, relative to its value at 0.
+
+    No mean is taken off. One series may be given as a vector.
+    """
     length = len(columns)
+    lags = length - 1 if lags is None else lags
     size = 1 << (length + lags - 1).bit_length()
-    transform = np.fft.rfft(np.ascontiguousarray(columns.T), size)
+    transform = np.fft.rfft(np.ascontiguousarray(np.atleast_2d(columns.T)), size)
     power = (transform.real**2 + transform.imag**2).mean(axis=0)
-    return np.fft.irfft(power, size)[: lags + 1] / (length - np.arange(lags + 1))
+    products = np.fft.irfft(power, size)[: lags + 1] / (length - np.arange(lags + 1))
+    return products / (products[0] or 1)

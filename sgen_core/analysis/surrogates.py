@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..models.streams import Stream, generator
+from ..models.streams import Stream, random_stream
 from ..notation import format_number
 from .embedding import sampled_times
 from .pairs import CorrelationSum, correlation_sum
@@ -37,7 +37,7 @@ def surrogate(x: Floats, rng: np.random.Generator) -> Floats:
 def _made_normal(x: Floats) -> Floats:
     """Normal values in the same order. Surrogates of very skewed noise would miss its spectrum."""
     _, level, counts = np.unique(x, return_inverse=True, return_counts=True)
-    normal = np.sort(generator(0, Stream.SAMPLING).normal(size=len(x)))
+    normal = np.sort(random_stream(0, Stream.SAMPLING).normal(size=len(x)))
     return normal[np.cumsum(counts) - (counts + 1) // 2][level]
 
 
@@ -74,7 +74,7 @@ class Excerpt:
         return correlation_sum(x, RADII, (self.embedding,), self.delay, self.theiler, times=times)
 
     def count_surrogate(self, number: int) -> CorrelationSum:
-        return self.count(surrogate(self.x, generator(self.seed, Stream.SAMPLING, number)))
+        return self.count(surrogate(self.x, random_stream(self.seed, Stream.SAMPLING, number)))
 
 
 @dataclass(frozen=True)

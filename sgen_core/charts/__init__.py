@@ -1,6 +1,8 @@
-"""Charts as plain data, described once and drawn by the page, its exports and the reports."""
+"""Charts as plain data, described once and drawn by the page, notebooks and reports."""
 
 from .chart import Axis, Band, Bars, Chart, Cloud, Colour, Curve, Image, Mark, Points, Trace
+from .drawn import Drawn
+from .view import Offer, Row, View
 
 __all__ = [
     "Axis",
@@ -10,8 +12,12 @@ __all__ = [
     "Cloud",
     "Colour",
     "Curve",
+    "Drawn",
     "Image",
     "Mark",
+    "Offer",
     "Points",
+    "Row",
     "Trace",
+    "View",
 ]

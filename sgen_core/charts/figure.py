@@ -28,12 +28,10 @@ def to_figure(chart: Chart, sketch: bool = False) -> Json:
     """
     chart = _thinned(chart) if sketch else chart
     sketch = sketch and not chart.z and not any(isinstance(t, Image) for t in chart.traces)
-    x, y = (
-        Scale.fit(axis, _extent(chart, name)) for axis, name in ((chart.x, "x"), (chart.y, "y"))
-    )
+    x, y = scale_of(chart, "x"), scale_of(chart, "y")
     layout: Json = {"meta": {"square": chart.square, "size": chart.size, "sketch": sketch}}
     if chart.z:
-        z = Scale.fit(chart.z, _extent(chart, "z"))
+        z = scale_of(chart, "z")
         axes = {"xaxis": _axis(chart.x, x), "yaxis": _axis(chart.y, y), "zaxis": _axis(chart.z, z)}
         layout["scene"] = axes | {"aspectmode": "cube"}
     else:
@@ -50,6 +48,11 @@ def to_figure(chart: Chart, sketch: bool = False) -> Json:
         for key, scale in (("x", x), ("y", y)):
             trace[key] = _positions(trace[key], scale) if sketch else _packed(trace[key], dtype)
     return {"data": data, "layout": layout}
+
+
+def scale_of(chart: Chart, name: str) -> Scale:
+    """Of the axis "x", "y" or "z"."""
+    return Scale.fit(getattr(chart, name), _extent(chart, name))
 
 
 def markup(text: str) -> str:

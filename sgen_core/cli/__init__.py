@@ -8,6 +8,9 @@ import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NoReturn
 
+from ..errors import RefusalError
+from ..version import VERSION
+
 BAD_INPUT, INTERRUPTED = 2, 130
 
 Commands = Any  # what ArgumentParser.add_subparsers returns
@@ -19,8 +22,9 @@ class Parser(argparse.ArgumentParser):
 
 
 def main(arguments: Sequence[str], *more_commands: Callable[[Commands], None]) -> int:
-    """Run a command. A ValueError or an OSError is bad input: one line, and exit status 2."""
+    """Run a command. A refusal or an OSError is bad input: one line, and exit status 2."""
     parser = Parser(prog="sgen", description="Networks that feed their output back in.")
+    parser.add_argument("--version", action="version", version=f"SGen Lab {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for add_command in more_commands:
         add_command(commands)
@@ -33,7 +37,7 @@ def main(arguments: Sequence[str], *more_commands: Callable[[Commands], None]) -
     except BrokenPipeError:  # the reader, such as `head`, has all it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (ValueError, OSError) as error:
+    except (RefusalError, OSError) as error:
         parser.error(str(error))
     except KeyboardInterrupt:
         return INTERRUPTED

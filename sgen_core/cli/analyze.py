@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..analysis.dimension import listed
-from ..analysis.reading import SeveralColumnsError, read_series
+from ..errors import RefusalError
 from ..models.links import to_link
-from ..studies.series import Analysis, analyze
+from ..reading.recording import SeveralColumnsError, read_series
+from ..studies.survey import Analysis, analyze
 from . import Commands
 
 READING = 0.6  # the share of the progress bar that reading the file takes
@@ -44,7 +45,7 @@ def run(options: argparse.Namespace) -> None:
                 options.file, options.column, lambda share: bar.update(READING * share - bar.n)
             )
         except SeveralColumnsError as error:
-            raise ValueError(f"{error}; give --column") from None
+            raise RefusalError(f"{error}; give --column") from None
         found = analyze(
             recording,
             **{key: getattr(options, key) for key in keys},

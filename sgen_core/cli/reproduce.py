@@ -12,9 +12,9 @@ import orjson
 from ..charts.table import to_csv
 from ..files import replacing
 from ..notation import format_number
-from ..studies.papers import Figure, Outcome, Plan, collections, figures, find
-from ..studies.papers.report import Results, html_report, markdown_table
-from ..studies.papers.summary import as_json, rows
+from ..papers import Figure, Outcome, Plan, collections, figures, find
+from ..papers.report import Results, html_report, markdown_table
+from ..papers.summary import as_json, rows
 from ..workers import cores, map_in_order, worker_count
 from . import Commands
 

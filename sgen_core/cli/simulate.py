@@ -10,6 +10,7 @@ import numpy as np
 import orjson
 
 from ..arrays import Floats
+from ..errors import RefusalError
 from ..files import replacing
 from ..models.links import from_link
 from ..models.parameters import whole_number
@@ -35,7 +36,7 @@ def add_command(commands: Commands) -> None:
 def run(options: argparse.Namespace) -> None:
     model, path = from_link(options.link), options.output
     if path and path.suffix.lower() not in (".csv", ".npy"):
-        raise ValueError(f"the output must end in .csv or .npy, not {path.name!r}")
+        raise RefusalError(f"the output must end in .csv or .npy, not {path.name!r}")
     units = options.units and [whole_number("units", n, 1, model.N + 1) - 1 for n in options.units]
     with warnings.catch_warnings(record=True) as caught:
         result = simulate(model, options.steps, transient=options.transient, units=units)

@@ -8,9 +8,10 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
-from ..studies.sweeps import running
-from ..studies.sweeps.definition import define
-from ..studies.sweeps.folder import RESULTS, Folder
+from ..errors import RefusalError
+from ..sweeps import running
+from ..sweeps.definition import define
+from ..sweeps.folder import RESULTS, Folder
 from ..workers import worker_count
 from . import Commands
 
@@ -61,6 +62,6 @@ def _client(address: str | None) -> AbstractContextManager[Any]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError("--scheduler needs Dask: pip install distributed") from None
+        raise RefusalError("--scheduler needs Dask: pip install distributed") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # faults reach us as exceptions
     return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

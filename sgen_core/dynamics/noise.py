@@ -12,7 +12,7 @@ import numpy as np
 from ..arrays import Floats, Keys
 from ..jit import inlined, kernel
 from ..models.model import Model
-from ..models.streams import Stream, generator
+from ..models.streams import Stream, random_stream
 from ..simd import Pack, sqrt
 from .elementary import fraction, log, unit_circle
 
@@ -20,7 +20,7 @@ STRIDE = np.uint64(0x9E3779B97F4A7C15)
 
 
 def trial_keys(seed: int, trials: range) -> Keys:
-    bits = generator(seed, Stream.NOISE).bit_generator
+    bits = random_stream(seed, Stream.NOISE).bit_generator
     return bits.advance(trials.start).random_raw(len(trials))  # type: ignore[attr-defined]
 
 

@@ -20,7 +20,7 @@ from .elementary import tanh
 from .line import dot
 
 
-class Modes(NamedTuple):
+class PackedModes(NamedTuple):
     """A ring of modes as the kernel reads it. Lists read in packs are padded with zeros."""
 
     cos: Floats  # of z = exp(2πiK/N)
@@ -99,7 +99,7 @@ def _respond(field: float, slopes: Floats | None, unit: int) -> float:
 
 @kernel
 def sweep_modes(
-    modes: Modes, parallel: bool, old: Floats, new: Floats, out: Floats, slopes: Floats | None
+    modes: PackedModes, parallel: bool, old: Floats, new: Floats, out: Floats, slopes: Floats | None
 ) -> None:
     """O(N × modes). Unit i's field is Re(β c Z), where Z = Σ_{d=1..N} z^d S_{i+d} slides with i.
 
@@ -164,7 +164,7 @@ def sweep_dense(
 
 
 @kernel
-def advance_modes(modes: Modes, parallel: bool, values: Floats, output: Floats) -> None:
+def advance_modes(modes: PackedModes, parallel: bool, values: Floats, output: Floats) -> None:
     for t in range(len(output)):
         sweep_modes(modes, parallel, values[t], values[t + 1], output[t], None)
 

@@ -5,7 +5,7 @@ lap the disturbances are made orthonormal again, and the logarithm of each one's
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -16,8 +16,7 @@ from ..models.model import Model
 from ..models.wiring import DenseLine, DenseRing, ModeLine, ModeRing, waves
 from .elementary import tanh
 from .line import dot
-from .ring import Modes, sweep_dense, sweep_modes
-from .trajectory import CHUNK_VALUES, Trajectory
+from .ring import PackedModes, sweep_dense, sweep_modes
 
 # tanh rounds to 1 from about 19 on, where its true slope is below this.
 FLATTEST = 1e-16
@@ -27,18 +26,23 @@ def lap_samples(model: Model) -> int:
     return 1 if model.is_ring else model.N + 1
 
 
-def follow(trajectory: Trajectory, vectors: Floats, laps: int) -> Iterator[tuple[Floats, Floats]]:
-    """Advance both, yielding pieces of ln growth (laps, vectors) and of output (laps, N + 1)."""
-    model = trajectory.model
-    carry, size = _bind_kernel(model), max(1, CHUNK_VALUES // (model.N + 1))
-    for begin in range(0, laps, size):
-        count, before = min(size, laps - begin), trajectory.state
-        series, output = trajectory.record(count * lap_samples(model))
-        output, growth = output.reshape(count, -1), np.empty((count, len(vectors)))
+def carrier(model: Model) -> Callable[[Floats, Floats, Floats, Floats], Floats]:
+    """From a state, the whole laps of series and output after it, and disturbances: ln growth.
+
+    The growth has a row for each lap. The disturbances are advanced in place.
+    """
+    kernel_of_model = _bind_kernel(model)
+
+    def carry(before: Floats, series: Floats, output: Floats, vectors: Floats) -> Floats:
+        output = output.reshape(-1, model.N + 1)
+        growth = np.empty((len(output), len(vectors)))
         # A hidden layer's slopes cannot be read from its summed output.
         from_series = isinstance(model.wiring, ModeLine)
-        carry(np.concatenate([before, series]) if from_series else _slope(output), vectors, growth)
-        yield growth, output
+        path = np.concatenate([before, series]) if from_series else _slope(output)
+        kernel_of_model(path, vectors, growth)
+        return growth
+
+    return carry
 
 
 def _bind_kernel(model: Model) -> Callable[[Floats, Floats, Floats], None]:
@@ -51,7 +55,7 @@ def _bind_kernel(model: Model) -> Callable[[Floats, Floats, Floats], None]:
         case ModeLine(N, K, coefficient, readout=readout):
             return partial(_along_mode_line, waves(K, N, 1), beta * coefficient, readout)
         case ModeRing() as modes:
-            return partial(_round_mode_ring, Modes.of(modes, beta), parallel)
+            return partial(_round_mode_ring, PackedModes.of(modes, beta), parallel)
     raise TypeError(f"no kernel advances {type(model.wiring).__name__}")
 
 
@@ -75,7 +79,7 @@ def orthonormalise(vectors: Floats, growth: Floats) -> None:
 
 @kernel
 def _round_mode_ring(
-    modes: Modes, parallel: bool, slopes: Floats, vectors: Floats, growth: Floats
+    modes: PackedModes, parallel: bool, slopes: Floats, vectors: Floats, growth: Floats
 ) -> None:
     for lap in range(len(growth)):
         for vector in vectors:

@@ -6,12 +6,18 @@ import numpy as np
 
 from ..arrays import Floats
 from .generator import ModeGenerator
-from .model import DEFAULT
+from .model import default
 
 
 @dataclass(frozen=True, kw_only=True)
 class Committee(ModeGenerator):
-    """Every output weight is 1. Each mode above its onset adds a dimension to the attractor."""
+    """Every output weight is 1. Each mode above its onset adds a dimension to the attractor.
+
+    Examples
+    --------
+    >>> sg.predict(sg.Committee(N=500, K=(73, 191), phi=(0.22, 0.35), gain=1.3)).dimension
+    2
+    """
 
     arch = "committee"
     title = "Committee machine"
@@ -22,13 +28,19 @@ class Committee(ModeGenerator):
 
 @dataclass(frozen=True, kw_only=True)
 class TwoLayer(Committee):
-    """A committee with its own output weights `out`."""
+    """A committee with its own output weights `out`.
+
+    Examples
+    --------
+    >>> sg.weights(sg.TwoLayer(N=200, K=(47, 17), out=(1, 0.7))).shape
+    (2, 200)
+    """
 
     arch = "two-layer"
     title = "Two-layer network"
     example = "N=200&K=47,17&phi=0.2235,0.1352&out=1,0.7&gain=1.5&sigma=0.003"
 
-    out: tuple[float, ...] = DEFAULT
+    out: tuple[float, ...] = default("out")
 
     @property
     def readout(self) -> Floats:

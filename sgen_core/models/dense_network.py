@@ -1,17 +1,17 @@
 """Networks that hold their whole matrix, and so cost N² a sweep."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from ..arrays import Floats
-from .model import DEFAULT, Model
+from .model import FILLED_IN, Model
 from .parameters import ParameterError
 from .resonance import Resonance
-from .streams import Stream, generator
+from .streams import Stream, random_stream
 from .wiring import DenseRing, require_dense_size
 
 
@@ -30,7 +30,13 @@ class DenseNetwork(Model):
 
 @dataclass(frozen=True, kw_only=True)
 class RandomNetwork(DenseNetwork):
-    """J_ij from Normal(0, 1/N), with J_ii = 0. Rest gives way at β = 1, and chaos soon follows."""
+    """J_ij from Normal(0, 1/N), with J_ii = 0. Rest gives way at β = 1, and chaos soon follows.
+
+    Examples
+    --------
+    >>> print(sg.lyapunov(sg.RandomNetwork(N=100, gain=4)).reading)
+    chaotic
+    """
 
     arch = "random-network"
     title = "Network, fully random"
@@ -43,16 +49,23 @@ class RandomNetwork(DenseNetwork):
     @cached_property
     def wiring(self) -> DenseRing:
         size = self.N + 1
-        J = generator(self.seed, Stream.DISORDER).normal(0, 1 / math.sqrt(self.N), (size, size))
+        J = random_stream(self.seed, Stream.DISORDER).normal(0, 1 / math.sqrt(self.N), (size, size))
         np.fill_diagonal(J, 0)
         return DenseRing(J)
 
 
 @dataclass(frozen=True, kw_only=True)
 class CustomNetwork(DenseNetwork):
-    """Any square matrix `J`, diagonal included. It has no link and no β_c, so give `beta`."""
+    """Any square matrix `J`, diagonal included. It has no link and no β_c, so give `beta`.
 
-    J: Floats = field(default=DEFAULT, repr=False)
+    Examples
+    --------
+    >>> sg.simulate(sg.CustomNetwork(J=np.eye(3), beta=2), 10).series.shape
+    (10, 3)
+    """
+
+    N: int = FILLED_IN
+    J: Floats = FILLED_IN
 
     __eq__ = object.__eq__
     __hash__ = object.__hash__

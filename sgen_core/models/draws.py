@@ -6,7 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..arrays import Floats, Integers
-from .streams import Stream, generator
+from .streams import Stream, random_stream
 
 
 class Draw(IntEnum):
@@ -21,7 +21,7 @@ class Draw(IntEnum):
 
 def uniform(seed: int, draw: Draw, shape: tuple[int, ...], *index: int) -> Floats:
     """Within ±1. A longer first axis only appends."""
-    return generator(seed, Stream.DISORDER, draw, *index).uniform(-1, 1, shape)
+    return random_stream(seed, Stream.DISORDER, draw, *index).uniform(-1, 1, shape)
 
 
 def wave_numbers(seed: int, N: int, listed: tuple[int, ...], alpha: int, gamma: int) -> Integers:
@@ -31,7 +31,7 @@ def wave_numbers(seed: int, N: int, listed: tuple[int, ...], alpha: int, gamma: 
     in itself until the deck runs out, and the whole table is while αγ is at most half the deck.
     """
     size = max(1, math.ceil(N / 2) - 1)
-    deck = generator(seed, Stream.DISORDER, Draw.WAVE_NUMBERS).permutation(size) + 1
+    deck = random_stream(seed, Stream.DISORDER, Draw.WAVE_NUMBERS).permutation(size) + 1
     for place, K in enumerate(listed[:size]):
         deck[deck == min(K % N, -K % N)] = deck[place]
         deck[place] = K
@@ -51,7 +51,7 @@ def _halving_offsets(size: int, count: int) -> Integers:
 def prototypes_of_rows(seed: int, rows: int, alpha: int) -> Integers:
     """Equal shares, at random. Each new prototype takes its rows evenly from the earlier ones."""
     owner = np.zeros(rows, np.int64)
-    rank = generator(seed, Stream.DISORDER, Draw.ROWS).permutation(rows)
+    rank = random_stream(seed, Stream.DISORDER, Draw.ROWS).permutation(rows)
     for count in range(2, alpha + 1):
         moving = np.flatnonzero(rank * count + owner >= rows)
         moving = moving[np.argsort(rank[moving] * count + owner[moving])]

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..arrays import Floats
-from .model import DEFAULT, Model
+from .model import FILLED_IN, Model, default
 from .parameters import MAX_COEFFICIENTS, PARAMETERS, ParameterError
 from .resonance import Resonance, resonances, swept
 from .wiring import Line, ModeLine, Wiring
@@ -47,9 +47,9 @@ class ModeGenerator(SequenceGenerator):
 
     phase_sign: ClassVar[int] = -1
 
-    K: tuple[int, ...] = DEFAULT
-    phi: tuple[float, ...] = DEFAULT
-    R: tuple[float, ...] = DEFAULT
+    K: tuple[int, ...] = FILLED_IN
+    phi: tuple[float, ...] = default("phi")
+    R: tuple[float, ...] = default("R")
 
     @property
     def readout(self) -> Floats:

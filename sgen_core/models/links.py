@@ -5,26 +5,84 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+import numpy as np
+
 from .architectures import ARCH, ARCHITECTURES
-from .model import Model
+from .dense_network import CustomNetwork
+from .link_keys import stray_keys
+from .model import Model, require_model
 from .parameters import PARAMETERS, ParameterError
+from .perceptron import CustomPerceptron
 
 VERSION = "1"
 MAX_LINK_LENGTH = 60_000
+UNLINKED: dict[str, type[Model]] = {
+    kind.__name__: kind for kind in (CustomPerceptron, CustomNetwork)
+}
 
 
 def from_link(link: str) -> Model:
-    """The model of a query string or a whole address. Keys that are not the model's are ignored.
+    """The model of a query string or a whole address.
 
     A link that names at most the architecture is that architecture's example. Any other has no
     noise unless it says so, and without K it takes the example's weights and gain, resized to N.
+
+    Parameters
+    ----------
+    link : such as "N=50&K=17&gain=1.5". The page's own keys and tracking keys are passed over. Any
+        other that the architecture does not have is refused.
+
+    Returns
+    -------
+    The Model.
+
+    Examples
+    --------
+    >>> sg.from_link("N=80&K=9&sigma=0.1&panels=portrait")
+    Perceptron(N=80, K=(9,), gain=1.5, sigma=0.1)
     """
-    return from_pairs(read_query(link))
+    pairs = read_query(link)
+    if strays := stray_keys(pairs, architecture_of(pairs)):
+        raise strays[0]
+    return from_pairs(pairs)
 
 
 def to_link(model: Model) -> str:
-    """A query string with every parameter, which `from_link` turns back into this very model."""
+    """A query string with every parameter, which `from_link` turns back into this very model.
+
+    Parameters
+    ----------
+    model : any model whose weights follow from its parameters.
+
+    Returns
+    -------
+    Text to put after "?" in the page's address, or to give to a command.
+
+    Examples
+    --------
+    >>> sg.to_link(sg.Perceptron(N=80, K=9))[:51]
+    'v=1&arch=perceptron&N=80&K=9&phi=0&R=1&gain=1.5&sig'
+    """
     return write_query(to_pairs(model))
+
+
+def to_data(model: Model) -> str | dict[str, Any]:
+    """Plain data for any model: its link or, where weights were given as numbers, its fields."""
+    if hasattr(model, "arch"):
+        return to_link(model)
+    values = {key: np.asarray(value).tolist() for key, value in model.__getstate__().items()}
+    del values["gain"]
+    return {"class": type(model).__name__} | values
+
+
+def from_data(data: Any) -> Model:
+    if not isinstance(data, Mapping):
+        return from_link(data)
+    values = dict(data)
+    kind = UNLINKED.get(str(values.pop("class", "")))
+    if kind is None or not set(values) <= {"J", *kind.link_keys()}:
+        raise ParameterError("model", f"must be a link, or the fields of {' or '.join(UNLINKED)}")
+    return kind(**values)
 
 
 def read_query(link: str) -> dict[str, str]:
@@ -41,10 +99,15 @@ def write_query(pairs: Mapping[str, str]) -> str:
     return urlencode(pairs, safe=",/")
 
 
-def from_pairs(pairs: Mapping[str, str]) -> Model:
+def architecture_of(pairs: Mapping[str, str]) -> type[Model]:
     if pairs.get("v", VERSION) != VERSION:
         raise ParameterError("v", f"must be {VERSION}; a newer SGen Lab may have written this link")
-    architecture = ARCHITECTURES[ARCH.parse(pairs.get("arch", ARCH.default))]
+    return ARCHITECTURES[ARCH.parse(pairs.get("arch", ARCH.default))]
+
+
+def from_pairs(pairs: Mapping[str, str]) -> Model:
+    """Keys that are not the model's are left to the caller."""
+    architecture = architecture_of(pairs)
     values = _parse(architecture, pairs)
     if "K" in values:
         return architecture(**values)
@@ -56,7 +119,7 @@ def from_pairs(pairs: Mapping[str, str]) -> Model:
 
 
 def to_pairs(model: Model) -> dict[str, str]:
-    if not hasattr(model, "arch"):
+    if not hasattr(require_model(model), "arch"):
         raise ParameterError("model", "has weights given as numbers, which a link cannot hold")
     pairs = {key: PARAMETERS[key].format(getattr(model, key)) for key in model.link_keys()}
     # Write whichever of the two is shorter, so long as it gives back the same β to the last bit.

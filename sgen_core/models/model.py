@@ -1,7 +1,9 @@
 """What every architecture has in common."""
 
+import inspect
 import math
-from abc import ABC, abstractmethod
+import reprlib
+from abc import abstractmethod
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -9,19 +11,31 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..arrays import Complexes, Floats
-from .parameters import PARAMETERS, ParameterError
+from ..charts import Drawn, View
+from .parameters import PARAMETERS, ParameterError, documented
 from .resonance import Resonance
 from .wiring import Wiring
 
-# A field left at this takes its default from the parameter table.
-DEFAULT: Any = None
+# For a field that follows from the others unless it is given.
+FILLED_IN: Any = None
+
+
+def default(key: str) -> Any:
+    """A field's default, from the parameter table."""
+    return PARAMETERS[key].default
 
 
 @dataclass(frozen=True, kw_only=True)
-class Model(ABC):
-    """A frozen, validated description of a network and its noise.
+class Model(Drawn):
+    """A frozen, validated description of a network and its noise: the base of every architecture.
 
     Give `beta` or `gain` (β/β_c); the other is filled in.
+
+    Examples
+    --------
+    >>> model = sg.from_link("arch=committee")
+    >>> isinstance(model, sg.Model), model.resized(1000).K
+    (True, (146, 382, 262))
     """
 
     arch: ClassVar[str]  # its name in links
@@ -29,14 +43,24 @@ class Model(ABC):
     example: ClassVar[str]  # the link of a state that shows what is special about it
     rules: ClassVar[tuple[str, ...]] = PARAMETERS["rule"].words
 
-    N: int = DEFAULT
-    beta: float = DEFAULT
-    gain: float = field(default=DEFAULT, compare=False, repr=False)
-    sigma: float = DEFAULT
-    noise: str = DEFAULT
-    rule: str = DEFAULT
-    start: int | str = DEFAULT
-    seed: int = DEFAULT
+    N: int = default("N")
+    beta: float = FILLED_IN
+    gain: float = field(default=FILLED_IN, compare=False)
+    sigma: float = default("sigma")
+    noise: str = default("noise")
+    rule: str = default("rule")
+    start: int | str = default("start")
+    seed: int = default("seed")
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        names = _field_names(cls)
+        if hasattr(cls, "arch") and (unlisted := [key for key in names if key not in PARAMETERS]):
+            raise TypeError(
+                f"{cls.__name__}.{unlisted[0]} is not in the parameter table, so links would "
+                "lose it; add it to PARAMETERS in sgen_core/models/parameters.py"
+            )
+        cls.__doc__ = documented(cls.__doc__ or "", [key for key in PARAMETERS if key in names])
 
     def __post_init__(self) -> None:
         if self.beta is not None and self.gain is not None:
@@ -91,9 +115,13 @@ class Model(ABC):
     def sample_name(self) -> str:
         return "sweep" if self.is_ring else "step"
 
+    @property
+    def state_size(self) -> int:
+        return self.N + self.is_ring
+
     def shares(self, resonance: Resonance) -> Complexes:
         """How each value of the state takes part in an oscillation, relative to an average one."""
-        return np.ones(self.N + self.is_ring, complex)
+        return np.ones(self.state_size, complex)
 
     def prototype(self, unit: int) -> int | None:
         """Which kind of row a unit has, where rows are given by prototypes."""
@@ -101,6 +129,27 @@ class Model(ABC):
 
     def dense_weights(self) -> Floats:
         return self.wiring.dense()
+
+    def view(self) -> View:
+        from .portrayal import portrayal  # which knows the subclasses
+
+        return portrayal(self)
+
+    def __repr__(self) -> str:
+        """With the gain, and only those other parameters that are not at their defaults."""
+        strength = "gain" if math.isfinite(self.beta_c) else "beta"
+        shown = []
+        for key in self.link_keys():
+            value = getattr(self, key)
+            if key == strength:
+                shown.append(f"{key}={value:.7g}")
+            elif key == "N" or (key not in ("beta", "gain") and value != PARAMETERS[key].default):
+                shown.append(f"{key}={reprlib.repr(value)}")
+        return f"{type(self).__name__}({', '.join(shown)})"
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the weights that were built from the fields, which can be far larger."""
+        return {item.name: getattr(self, item.name) for item in fields(self)}
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some parameters changed. It holds β, unless `gain` is among them."""
@@ -116,16 +165,21 @@ class Model(ABC):
         return self._as_far_from_onset(self.replace(**changes))
 
     def changed(self, key: str, value: Any) -> Self:
-        """The model after an edit of one parameter: N, α and γ hold β/β_c; the rest hold β."""
+        """The model after an edit of one parameter: N, α, γ and the seed hold β/β_c.
+
+        The rest hold β.
+        """
         if key not in self.link_keys():
             raise ParameterError(key, "is not a parameter of this architecture")
         if key == "N":
             return self.resized(value)
-        if key in ("alpha", "gamma"):
+        if key in ("alpha", "gamma", "seed"):
             return self._as_far_from_onset(self.replace(**{key: value}))
         return self.replace(**{key: value})
 
     def _as_far_from_onset(self, model: Self) -> Self:
+        if model.beta_c == self.beta_c and model.N == self.N:
+            return model
         if math.isinf(self.beta_c) or math.isinf(model.beta_c):
             return model.replace(beta=self.beta * self.N / model.N)
         return model.replace(gain=self.gain)
@@ -134,7 +188,7 @@ class Model(ABC):
         """The parameters that change along with the size."""
         return {"N": N}
 
-    def _validate(self) -> None:  # noqa: B027 (an optional hook)
+    def _validate(self) -> None:
         """Check, and complete, what the table cannot: how parameters fit together."""
 
     def _one_for_each(self, modes: int) -> None:
@@ -159,6 +213,33 @@ class Model(ABC):
         object.__setattr__(self, key, value)
 
 
+def _field_names(cls: type) -> list[str]:
+    """From the annotations, since a class is not yet a dataclass while it is being defined."""
+    annotations = [item for base in cls.__mro__ for item in inspect.get_annotations(base).items()]
+    return [name for name, kind in annotations if "ClassVar" not in str(kind)]
+
+
+def require_model(model: Any) -> Model:
+    if not isinstance(model, Model):
+        advice = "; sg.from_link makes one from a link" if isinstance(model, str) else ""
+        raise ParameterError("model", f"must be a Model, not {type(model).__name__}{advice}")
+    return model
+
+
 def weights(model: Model) -> Floats:
-    """Dense weights: (N,) with J_1 first; (hidden, N) with hidden units; (N+1, N+1) for a ring."""
-    return model.dense_weights()
+    """A model's weights, as a dense array.
+
+    Parameters
+    ----------
+    model : any model; a ring of at most 5,001 units.
+
+    Returns
+    -------
+    Of shape (N,) with J_1 first; (hidden, N) with hidden units; (N + 1, N + 1) for a ring.
+
+    Examples
+    --------
+    >>> sg.weights(sg.Perceptron(N=6, K=1)).round(2).tolist()
+    [0.5, -0.5, -1.0, -0.5, 0.5, 1.0]
+    """
+    return require_model(model).dense_weights()

@@ -13,7 +13,7 @@ from ..arrays import Complexes, Floats
 from . import draws
 from .draws import Draw
 from .generator import ModeGenerator, SequenceGenerator, rescale_wave_numbers
-from .model import DEFAULT, Model
+from .model import FILLED_IN, Model, default
 from .parameters import MAX_COEFFICIENTS, PARAMETERS, ParameterError
 from .resonance import Resonance, resonances, swept
 from .wiring import ModeLine, ModeRing
@@ -26,7 +26,13 @@ ROW_PHASE_SPREADS = {"by-row": 0.5, "wide": 1.0, "shared": 0.0}
 
 @dataclass(frozen=True, kw_only=True)
 class ToeplitzNetwork(ModeGenerator):
-    """Eq 1. Every row is the same sum of modes; swept in order, it is the perceptron generator."""
+    """Eq 1. Every row is the same sum of modes; swept in order, it is the perceptron generator.
+
+    Examples
+    --------
+    >>> sg.simulate(sg.ToeplitzNetwork(N=100, K=7, gain=2), 10).series.shape
+    (10, 101)
+    """
 
     arch = "toeplitz"
     title = "Network, Toeplitz (eq 1)"
@@ -42,9 +48,9 @@ class ToeplitzNetwork(ModeGenerator):
 class ModeNetwork(Model):
     """α prototypes of rows, each a sum of γ modes. A subclass frees some of the values below."""
 
-    K: tuple[int, ...] = DEFAULT
-    R: tuple[float, ...] = DEFAULT
-    R_spread: float = DEFAULT
+    K: tuple[int, ...] = FILLED_IN
+    R: tuple[float, ...] = default("R")
+    R_spread: float = default("R_spread")
     phi = (0.0,)  # type: tuple[float, ...]
     alpha = 1
     gamma = 1
@@ -122,7 +128,14 @@ class ModeNetwork(Model):
 
 @dataclass(frozen=True, kw_only=True)
 class RowAmplitudeNetwork(ModeNetwork):
-    """Eq 4. Each row has its own amplitude, and its unit a loop of that size."""
+    """Eq 4. Each row has its own amplitude, and its unit a loop of that size.
+
+    Examples
+    --------
+    >>> J = sg.weights(sg.RowAmplitudeNetwork(N=101, K=7, R_spread=0.5))
+    >>> print(f"{J.max(axis=1).min():.1f} to {J.max():.1f}")
+    0.5 to 1.5
+    """
 
     arch = "row-amplitudes"
     title = "Network, amplitudes by row (eq 4)"
@@ -131,36 +144,56 @@ class RowAmplitudeNetwork(ModeNetwork):
 
 @dataclass(frozen=True, kw_only=True)
 class CommonPhaseNetwork(ModeNetwork):
-    """Eq 8. A phase φ shifts the wave number by φ in space, and by (N + 1)φ in time."""
+    """Eq 8. A phase φ shifts the wave number by φ in space, and by (N + 1)φ in time.
+
+    Examples
+    --------
+    >>> mode = sg.predict(sg.CommonPhaseNetwork(N=500, K=33, phi=0.1)).modes[0]
+    >>> round(mode.wave_number, 1), round(500 * mode.frequency)
+    (33.1, 83)
+    """
 
     arch = "common-phase"
     title = "Network, common phase (eq 8)"
     example = "N=500&K=33&phi=0.1&R_spread=0.3&beta=0.006"
 
-    phi: tuple[float, ...] = DEFAULT
+    phi: tuple[float, ...] = default("phi")
 
 
 @dataclass(frozen=True, kw_only=True)
 class RowPhaseNetwork(CommonPhaseNetwork):
-    """Eq 13. Each row has its own phase, and the network follows their mean."""
+    """Eq 13. Each row has its own phase, and the network follows their mean.
+
+    Examples
+    --------
+    >>> model = sg.RowPhaseNetwork(N=500, K=22, phi=0.2, phi_spread=0.1)
+    >>> round(sg.predict(model).modes[0].wave_number, 1)
+    22.2
+    """
 
     arch = "row-phases"
     title = "Network, phases by row (eq 13)"
     example = "N=500&K=22&phi=0.2&phi_spread=0.1&gain=1.5"
 
-    phi_spread: float = DEFAULT
+    phi_spread: float = default("phi_spread")
 
 
 @dataclass(frozen=True, kw_only=True)
 class RowModeNetwork(CommonPhaseNetwork):
-    """Eq 15. Every row sums the same γ modes, all with phases drawn as `phases` says."""
+    """Eq 15. Every row sums the same γ modes, all with phases drawn as `phases` says.
+
+    Examples
+    --------
+    >>> len(sg.predict(sg.RowModeNetwork(N=500, K=131, gamma=16)).modes)
+    16
+    """
 
     arch = "row-modes"
     title = "Network, γ modes a row (eq 15)"
     example = "N=500&K=131&gamma=16&gain=2&seed=3"
 
-    gamma: int = DEFAULT
-    phases: str = DEFAULT
+    gamma: int = default("gamma")
+    phases: str = default("phases")
 
     @property
     def _first_phase_spread(self) -> float:
@@ -174,15 +207,20 @@ class Network(RowPhaseNetwork):
     Entry m of `K`, `phi` and `R` is the first mode of prototype m, and `alpha` is their number
     unless given. Further prototypes have the last R, and take K and a φ within ±0.5 from the seed.
     Without K all are drawn, and `phi` shifts their phases.
+
+    Examples
+    --------
+    >>> sg.Network(N=500, K=(23, 89), phi=(0.4, 0.1), gain=2).alpha
+    2
     """
 
     arch = "network"
     title = "Network, α prototypes (eq 14)"
     example = "N=500&K=23,89&phi=0.4,0.1&gain=2&seed=2"
 
-    alpha: int = DEFAULT
-    gamma: int = DEFAULT
-    phases: str = DEFAULT
+    alpha: int = FILLED_IN
+    gamma: int = default("gamma")
+    phases: str = default("phases")
 
     def __post_init__(self) -> None:
         self._set("K", PARAMETERS["K"].check(() if self.K is None else self.K))

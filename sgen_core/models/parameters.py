@@ -1,18 +1,31 @@
 """The parameter table. Validation, links, controls and the reference page all come from it."""
 
+import inspect
 import math
+import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Real
 from typing import Any
 
+from ..errors import RefusalError
+
 MAX_MODES = 1024
 MAX_COEFFICIENTS = 20_000_000  # N times the modes that a unit sums
 
 
-class ParameterError(ValueError):
-    """A value that a parameter does not allow."""
+class ParameterError(RefusalError):
+    """A value that a parameter does not allow. `key` names the parameter.
+
+    Examples
+    --------
+    >>> try:
+    ...     sg.Perceptron(K=7, phi=3)
+    ... except sg.ParameterError as error:
+    ...     print(error)
+    phi must be a list, each a number from -1 to 1, not 3
+    """
 
     def __init__(self, key: str, problem: str) -> None:
         super().__init__(key, problem)
@@ -101,6 +114,18 @@ def _write(value: Any) -> str:
 
 def table(*parameters: Parameter) -> dict[str, Parameter]:
     return {parameter.key: parameter for parameter in parameters}
+
+
+def documented(docstring: str, keys: Iterable[str]) -> str:
+    """A model's docstring, with a section on these parameters before its examples."""
+    lines = ["Parameters", "----------"]
+    for parameter in map(PARAMETERS.__getitem__, keys):
+        text = f"{parameter.key} : {parameter.help} It is {parameter.allowed}"
+        if parameter.default is not None:
+            text += f"; by default {parameter.format(parameter.default)}"
+        lines += textwrap.wrap(f"{text}.", 92, subsequent_indent="    ")
+    summary, heading, examples = inspect.cleandoc(docstring).partition("\n\nExamples\n")
+    return "\n".join([summary, "", *lines]) + heading + examples
 
 
 def whole_number(key: str, value: Any, low: float = 0, high: float = math.inf) -> int:

@@ -1,21 +1,30 @@
 """One unit: S^t = tanh(β Σ_j J_j S^(t−j)) + noise."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from .generator import ModeGenerator, SequenceGenerator
-from .model import DEFAULT
+from .model import FILLED_IN
 from .parameters import ParameterError
-from .streams import Stream, generator
+from .streams import Stream, random_stream
 from .wiring import DenseLine, require_dense_size
 
 
 @dataclass(frozen=True, kw_only=True)
 class Perceptron(ModeGenerator):
-    """One or several modes in one weight vector. They compete, and one survives."""
+    """S(t) = tanh(β Σ_j J_j S(t − j)) + noise, with J_j = Σ R cos(2πKj/N − πφ).
+
+    `K` lists one mode or several, and must be given. They compete, and one survives.
+
+    Examples
+    --------
+    >>> model = sg.Perceptron(N=50, K=17, phi=0.123, gain=1.5, sigma=0.03)
+    >>> round(model.beta_c, 4), round(model.beta, 4)
+    (0.041, 0.0615)
+    """
 
     arch = "perceptron"
     title = "Perceptron"
@@ -31,7 +40,13 @@ class DensePerceptron(SequenceGenerator):
 
 @dataclass(frozen=True, kw_only=True)
 class RandomPerceptron(DensePerceptron):
-    """Weights drawn from Normal(0, 1). The orbit still follows a single frequency."""
+    """Weights drawn from Normal(0, 1). The orbit still follows a single frequency.
+
+    Examples
+    --------
+    >>> sg.weights(sg.RandomPerceptron(N=100, gain=1.3, seed=2)).shape
+    (100,)
+    """
 
     arch = "random-perceptron"
     title = "Perceptron, random weights"
@@ -39,14 +54,22 @@ class RandomPerceptron(DensePerceptron):
 
     @cached_property
     def line(self) -> DenseLine:
-        return DenseLine(generator(self.seed, Stream.DISORDER).standard_normal(self.N))
+        return DenseLine(random_stream(self.seed, Stream.DISORDER).standard_normal(self.N))
 
 
 @dataclass(frozen=True, kw_only=True)
 class CustomPerceptron(DensePerceptron):
-    """Any weight vector `J`, with J_1 first. It has no link, since links hold no weights."""
+    """Any weight vector `J`, with J_1 first. It has no link, since links hold no weights.
 
-    J: tuple[float, ...] = field(default=DEFAULT, repr=False)
+    Examples
+    --------
+    >>> model = sg.CustomPerceptron(J=[0.5, -1.0, 0.2], beta=2)
+    >>> model.N, sg.simulate(model, 100).series.shape
+    (3, (100,))
+    """
+
+    N: int = FILLED_IN
+    J: tuple[float, ...] = FILLED_IN
 
     def __post_init__(self) -> None:
         J = np.asarray(self.J)

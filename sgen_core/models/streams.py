@@ -12,8 +12,9 @@ class Stream(IntEnum):
     START = 1
     NOISE = 2
     SAMPLING = 3
+    KICK = 4
 
 
-def generator(seed: int, stream: Stream, *index: int) -> np.random.Generator:
+def random_stream(seed: int, stream: Stream, *index: int) -> np.random.Generator:
     sequence = np.random.SeedSequence(seed, spawn_key=(int(stream), *index))
     return np.random.Generator(np.random.PCG64(sequence))

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
+from ..errors import RefusalError
 from ..models.model import Model
 from ..models.parameters import PARAMETERS, ParameterError
 from ..studies.study import Study
@@ -21,7 +22,7 @@ LARGEST_REQUEST = 1e9
 SLICE_SECONDS = 0.08
 
 
-class OverBudgetError(ValueError):
+class OverBudgetError(RefusalError):
     """The message is for the visitor, in place of the panel."""
 
 

@@ -10,17 +10,17 @@ from ..analysis.signals import autocorrelation
 from ..analysis.spectrum import Spectrum
 from ..arrays import Floats, Integers
 from ..dynamics.tangent import lap_samples
-from ..dynamics.trajectory import Trajectory
 from ..models.model import Model
 from ..models.wiring import Ring
 from ..studies import units
-from ..studies.lyapunov import BLOCKS, Lyapunov, Motion, lap_cost, measure
+from ..studies.exponents import BLOCKS, Lyapunov, Motion, exponents_from, lap_cost
 from ..studies.regimes import RANGES, RegimeMap, Side, possible_sides, regime_study
+from ..studies.simulation import Simulation
 from ..studies.study import Study
 from ..theory.orbit import predict, row_amplitudes
 from .budget import Progress, advance, affordable
 from .cache import cached, cached_locally
-from .series import Look, settled
+from .looks import Look, settled
 
 __all__ = ["RANGES", "Motion", "RegimeMap", "Side", "possible_sides"]
 
@@ -31,14 +31,14 @@ STAGES = (1024, 4096, 16_384)  # laps; each is measured afresh
 STAGE_BUDGET = 3e8
 
 
-def _trajectory(model: Model, preview: bool = False) -> Trajectory:
+def _trajectory(model: Model, preview: bool = False) -> Simulation:
     start = settled(model, preview)
-    return Trajectory(model, start.state, time=start.transient)
+    return Simulation(model, initial=start.state)
 
 
 def _record(look: Look, sweeps: int, chosen: Integers | None) -> Floats:
-    series, output = _trajectory(look.model, look.preview).record(sweeps, chosen)
-    return output if look.before_noise else series
+    run = _trajectory(look.model, look.preview).advance(sweeps, chosen)
+    return run.output if look.before_noise else run.series
 
 
 def window(look: Look) -> Integers:
@@ -109,7 +109,7 @@ def amplitudes(look: Look) -> Amplitudes:
 
 
 def _exponents(model: Model, laps: int, count: int) -> Lyapunov:
-    return measure(_trajectory(model), laps, count, bool(settled(model, False).settled))
+    return exponents_from(_trajectory(model), laps, count, bool(settled(model, False).settled))
 
 
 def _stages(model: Model, count: int) -> list[int]:

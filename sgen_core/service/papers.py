@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from ..studies.papers import RULE, Collection, Figure, Outcome, Plan, Verdict, collections, find
-from ..studies.papers.summary import COLUMNS, exploring, linked_charts, rows
+from ..papers import RULE, Collection, Figure, Outcome, Plan, Verdict, collections, find
+from ..papers.summary import COLUMNS, exploring, linked_charts, rows
 from .budget import Progress, advance
 
 __all__ = [

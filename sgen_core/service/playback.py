@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..dynamics.trajectory import Trajectory
-from . import series
+from ..models.portrayal import weights_by_distance
+from ..studies.simulation import Simulation
+from . import looks as series
 from .cache import cached_locally
 
 FILM_SAMPLES, SHOWN_VALUES, SHOWN_UNITS = 300, 24, 4
@@ -28,14 +29,13 @@ class Film:
 def film(look: series.Look) -> Film:
     """From the run that the other panels show: its opening or, for a ring, what follows it."""
     model, run = look.model, series.run(look)
-    J, _ = series.weights(model, look.unit)
+    J = weights_by_distance(model, look.unit)
     weights = J[:SHOWN_UNITS, :SHOWN_VALUES] / max(abs(J).max(), 1e-300)
     if model.is_ring:
         count = min(FILM_SAMPLES, len(run.series))
         units = np.arange(min(model.N + 1, SHOWN_VALUES))
-        states, outputs = Trajectory(model, run.state, time=run.transient + len(run.series)).record(
-            count
-        )
+        later = Simulation(model, initial=run.state).advance(count)
+        states, outputs = later.series, later.output
         return Film(states[:, look.unit], outputs[:, look.unit], states[1:, units], weights)
     begin = SHOWN_VALUES
     shown = slice(begin, begin + FILM_SAMPLES)

@@ -4,14 +4,15 @@ import secrets
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..analysis.fits import Line, exp_of
-from ..studies.sweeps.definition import define
-from ..studies.sweeps.folder import RESULTS, Folder
-from ..studies.sweeps.results import DERIVED, LAWS, Law, Results, read_results
-from ..studies.sweeps.running import run
+from ..analysis.fits import LineFit, exp_of
+from ..errors import RefusalError
+from ..sweeps.definition import define
+from ..sweeps.folder import RESULTS, Folder
+from ..sweeps.results import DERIVED, LAWS, Law, Results, read_results
+from ..sweeps.running import run
 from .cache import LIFETIME, cached, store
 
-__all__ = ["DERIVED", "LAWS", "Law", "Line", "Results", "exp_of"]
+__all__ = ["DERIVED", "LAWS", "Law", "LineFit", "Results", "exp_of"]
 
 MAX_BYTES = 30 << 20
 EXAMPLE = "example"
@@ -29,7 +30,7 @@ sigma = [0.02, 0.05, 0.1]
 def receive(data: bytes) -> str:
     """Keep a file for a while, and return the unguessable ticket that opens it."""
     if len(data) > MAX_BYTES:
-        raise ValueError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
+        raise RefusalError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
     read_results(data)
     ticket = secrets.token_hex(16)
     store.set(f"sweep:{ticket}", data, LIFETIME)
@@ -39,7 +40,7 @@ def receive(data: bytes) -> str:
 def results(ticket: str) -> Results:
     data = _example() if ticket == EXAMPLE else store.get(f"sweep:{ticket}")
     if data is None:
-        raise ValueError("The server no longer has this file. Open it again.")
+        raise RefusalError("The server no longer has this file. Open it again.")
     return read_results(data)
 
 

@@ -5,10 +5,10 @@ import threading
 from enum import Enum, auto
 
 from ..models.links import from_link
-from ..studies.escape import escape_times
-from ..studies.lyapunov import lyapunov
+from ..studies.exponents import lyapunov
+from ..studies.passages import escape_times
 from ..studies.simulation import simulate
-from . import series
+from . import looks as series
 
 COMPILING = "Compiling the kernels. This happens on the first start only."
 

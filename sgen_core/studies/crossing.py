@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..dynamics.trajectory import Trajectory
 from ..models.perceptron import Perceptron
 from ..models.wiring import waves
 from ..theory.orbit import amplitude
-from .simulation import start_state
+from .simulation import Simulation
 
 STEPS_PER_BLOCK = 1 << 16
 LEAD = 0.8  # a mode is in its well while it leads the other by this share of the well's amplitude
@@ -32,11 +31,11 @@ class Crossing:
 def crossing(model: Perceptron, trial: int, max_steps: int) -> Crossing:
     """The escape study's trial of that number, run until a little after it has arrived."""
     well = amplitude(model.gain)
-    trajectory = Trajectory(model, start_state(model.replace(start=1)), trial)
-    blocks = [_amplitudes(model, trajectory.state)]
+    simulation = Simulation(model.replace(start=1), trial=trial)
+    blocks = [_amplitudes(model, simulation.state)]
     laps = math.ceil(STEPS_PER_BLOCK / model.N)
-    while trajectory.time < max_steps and not _leads(blocks[-1], 1, well).any():
-        blocks.append(_amplitudes(model, trajectory.record(laps * model.N)[0]))
+    while simulation.time < max_steps and not _leads(blocks[-1], 1, well).any():
+        blocks.append(_amplitudes(model, simulation.advance(laps * model.N).series))
     path = np.hstack(blocks)
     arrivals = np.flatnonzero(_leads(path, 1, well))
     if not len(arrivals):
@@ -45,7 +44,7 @@ def crossing(model: Perceptron, trial: int, max_steps: int) -> Crossing:
     left = int(np.flatnonzero(_leads(path[:, :arrived], 0, well)).max(initial=0))
     end = arrived + arrived // 4 + 2
     if end > path.shape[1]:
-        more, _ = trajectory.record((end - path.shape[1]) * model.N)
+        more = simulation.advance((end - path.shape[1]) * model.N).series
         path = np.hstack([path, _amplitudes(model, more)])
     passage, steps = _thinned(path[:, left : arrived + 1]), (left * model.N, arrived * model.N)
     return Crossing(*_timed(model, path[:, :end]), passage, *steps, _resting(path[:, : left + 1]))

@@ -14,8 +14,8 @@ from ..dynamics.splitting import Guide, Schedule
 from ..models.perceptron import Perceptron
 from ..theory import amplitude_map, wells
 from ..theory.committor import log_committor
-from .escape import gains_of
-from .simulation import start_state
+from .passages import gains_of
+from .starts import start_state
 
 ROWS, COLUMNS = 64, 48
 # In decay times of the slowest rival.

@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from ..analysis.embedding import scattered
 from ..analysis.lines import Lines
-from ..analysis.reading import as_recording
 from ..analysis.screening import FEWEST_SAMPLES
 from ..analysis.spectrum import power_spectrum
 from ..arrays import Floats
@@ -21,10 +21,11 @@ from ..models.generator import ModeGenerator
 from ..models.parameters import whole_number
 from ..models.perceptron import Perceptron
 from ..models.resonance import fold, transfer
-from ..models.streams import Stream, generator
+from ..models.streams import Stream, random_stream
 from ..models.wiring import ModeLine
+from ..reading.recording import as_recording
 from ..theory.orbit import first_harmonic
-from .observation import observe, scattered, settle_within
+from .observation import observe, settle_within
 
 MOST_UNITS = 8
 SIZES = (100, 200, 500, 1000, 2000, 5000, 10_000)
@@ -211,7 +212,7 @@ def _portrait_misfit(x: Floats, y: Floats, delay: int) -> float:
     """How much farther a portrait's points lie from the other portrait than from their own."""
     from scipy.spatial import KDTree
 
-    rng = generator(0, Stream.SAMPLING)
+    rng = random_stream(0, Stream.SAMPLING)
     portraits = (rng.permutation(scattered(z, 10_000, (0, delay)).T) for z in (x, y))
     halves = [np.array_split(points, 2) for points in portraits]
     trees = [KDTree(first) for first, _ in halves]

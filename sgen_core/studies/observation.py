@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..analysis.dimension import Dimension, correlation_dimension
+from ..analysis.embedding import scattered
 from ..analysis.estimate import Estimate
 from ..analysis.loop import Loop, NoLoopError
 from ..analysis.spectrum import power_spectrum
 from ..arrays import Floats
-from ..dynamics.trajectory import Trajectory
 from ..models.model import Model
-from ..models.streams import Stream, generator
-from ..models.wiring import DenseRing, ModeRing, waves
 from ..theory.broadening import output_noise, output_width
 from ..theory.orbit import Mode, Prediction, predict
-from .simulation import Run, record, settle, settling_time, start_state, state_on
+from .run import Run
+from .settling import settling_time
+from .simulation import Simulation
+from .starts import start_state, state_on
 
 AT_REST = 1e-8  # a series that stays below this has decayed
 
@@ -29,24 +30,19 @@ def settle_within(model: Model, budget: float, shortcut: bool = False) -> Run:
     state = start_state(model)
     if shortcut and settling_time(model) * model.wiring.cost > budget:
         state = state_on(model, predict(model, finite_size=True).survivors) + 1e-3 * state
-    trajectory = Trajectory(model, state)
-    return record(trajectory, 0, settle(trajectory, budget))
+    simulation = Simulation(model, initial=state)
+    simulation.settle(budget)
+    return simulation.advance(0)
 
 
 def observe(model: Model, settled: Run, samples: int, unit: int = 0) -> Run:
     """The series that follows the settling; of one unit, if the model is a ring."""
-    trajectory = Trajectory(model, settled.state, time=settled.transient)
-    run = record(trajectory, samples, settled.settled, np.array([unit]) if model.is_ring else None)
-    return replace(run, series=run.series.ravel(), output=run.output.ravel())
-
-
-def scattered(x: Floats, count: int, lags: tuple[int, ...] = (0, 1)) -> Floats:
-    """Rows x[t − lag] at up to `count` times, spread over the series in step with no period."""
-    times = np.arange(max(lags), len(x))
-    if len(times) > count:
-        bounds = np.linspace(max(lags), len(x), count + 1).astype(int)
-        times = generator(0, Stream.SAMPLING).integers(bounds[:-1], bounds[1:])
-    return x[times - np.array(lags)[:, None]]
+    run = Simulation(model, initial=settled.state).advance(
+        samples, [unit] if model.is_ring else None
+    )
+    return replace(
+        run, settled=settled.settled, series=run.series.ravel(), output=run.output.ravel()
+    )
 
 
 @dataclass(frozen=True)
@@ -133,15 +129,3 @@ def dimension(model: Model, run: Run, before_noise: bool) -> Dimension:
     return correlation_dimension(
         x, (2, 3, 4), noise_scale=noise_scale(model, before_noise), seed=model.seed
     )
-
-
-def weights_by_distance(model: Model, unit: int) -> Floats:
-    """J at distances 1 to N: a row for each hidden unit, or the one row of a ring's unit."""
-    wiring = model.wiring
-    if isinstance(wiring, DenseRing):
-        return np.roll(wiring.J[unit], -unit)[None, 1:]
-    if isinstance(wiring, ModeRing):
-        c, first = wiring.coefficient[unit], wiring.first_mode[unit]
-        basis = waves(wiring.K[first : first + len(c)], model.N, np.arange(1, model.N + 1))
-        return (c[:, None] * basis).real.sum(axis=0, keepdims=True)
-    return wiring.dense()

@@ -37,7 +37,7 @@ def onset_study(model: Model, gains: Sequence[float], budget: float = 5e7) -> St
 def size(model: Model, budget: float) -> Size:
     run = settle_within(model, budget, shortcut=True)
     if model.is_ring:  # whose units hold every phase of the orbit at once
-        output = run.state
+        output = np.asarray(run.state)
     else:
         output = observe(model, run, int(min(SAMPLE_BUDGET / model.wiring.cost, SAMPLES))).output
     peak = float(abs(output).max())

@@ -10,7 +10,6 @@ from ..analysis.estimate import Estimate
 from ..analysis.fits import mean_of
 from ..arrays import Complexes, Floats
 from ..dynamics.lanes import fourier_sums
-from ..dynamics.trajectory import Trajectory
 from ..models.generator import SequenceGenerator
 from ..models.model import Model
 from ..models.parameters import ParameterError, whole_number
@@ -18,6 +17,7 @@ from ..models.wiring import ModeLine
 from ..theory.coherence import coherence_time, phase_diffusion
 from ..theory.orbit import Mode, predict
 from .observation import settle_within
+from .simulation import Simulation
 from .study import Study, batches
 
 SETTLING_BUDGET = 2e7  # nominal nanoseconds, for each task
@@ -119,11 +119,11 @@ def phase_shifts(model: Model, trials: range, readings: int) -> tuple[Floats, fl
         K = np.argmax(strengths)
     shifts = []
     for group in range(trials.start // GROUP, (trials.stop - 1) // GROUP + 1):
-        moved = Trajectory(clean, start)
-        moved.record(group)
+        moved = Simulation(clean, initial=start)
+        moved.skip(group)
         own = range(max(trials.start, group * GROUP), min(trials.stop, (group + 1) * GROUP))
-        reference = _coefficients(clean, moved.state, range(1), readings, int(K))
-        noisy = _coefficients(model, moved.state, own, readings, int(K))
+        reference = _coefficients(clean, np.asarray(moved.state), range(1), readings, int(K))
+        noisy = _coefficients(model, np.asarray(moved.state), own, readings, int(K))
         shifts.append(np.unwrap(np.angle(noisy * reference.conj()), axis=1))
     return np.concatenate(shifts), float(min(K % len(start), -K % len(start)))
 
@@ -135,8 +135,8 @@ def _coefficients(model: Model, start: Floats, trials: range, readings: int, K: 
     wave = np.column_stack([np.cos(angle), -np.sin(angle)])
     rows = []
     for trial in trials:
-        series, _ = Trajectory(model, start, trial).record(readings * _interval(model))
-        rows.append(series.reshape(readings, -1)[:, -len(start) :] @ wave)
+        run = Simulation(model, initial=start, trial=trial).advance(readings * _interval(model))
+        rows.append(run.series.reshape(readings, -1)[:, -len(start) :] @ wave)
     return np.array(rows).view(complex)[..., 0]
 
 

@@ -15,12 +15,12 @@ from ..dynamics.splitting import escape_rates
 from ..models.model import Model
 from ..models.parameters import PARAMETERS, Parameter, ParameterError, whole_number
 from ..models.perceptron import Perceptron
-from ..models.streams import Stream, generator
+from ..models.streams import Stream, random_stream
 from ..notation import format_number
 from ..simd import WIDTH
 from ..theory import amplitude_map, wells
-from .escape import are_harmonics, barrier, gains_of, require_rivals
 from .guides import Course, line_course, map_course
+from .passages import are_harmonics, barrier, gains_of, require_rivals
 from .study import Study, batches
 
 BARRIERS = (2.0, 60.0)
@@ -153,7 +153,7 @@ def map_repeats(tau: float, variance: float, seed: int, repeats: range) -> RareE
 
 
 def _repeat(course: Course, seed: int, repeats: range) -> RareEscape:
-    streams = (generator(seed, Stream.NOISE, repeat) for repeat in repeats)
+    streams = (random_stream(seed, Stream.NOISE, repeat) for repeat in repeats)
     results = [escape_rates(*course, rng.bit_generator.random_raw(WIDTH), rng) for rng in streams]
     return RareEscape(*map(np.array, zip(*results, strict=True)))
 

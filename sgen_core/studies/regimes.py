@@ -10,10 +10,11 @@ import numpy as np
 
 from ..arrays import Floats
 from ..dynamics.tangent import lap_samples
+from ..errors import RefusalError
 from ..models.links import to_link
 from ..models.model import Model
 from ..models.parameters import ParameterError
-from .lyapunov import lap_cost, lyapunov
+from .exponents import lap_cost, lyapunov
 from .study import Study
 
 SIDE = 16
@@ -77,9 +78,11 @@ def side(model: Model, key: str) -> Side:
 def regime_study(model: Model, across: str, up: str) -> Study[RegimeMap]:
     allowed = possible_sides(model)
     if not {across, up} <= set(allowed) or across == up or {across, up} == {"beta", "gain"}:
-        raise ValueError(f"A map needs two independent parameters among {', '.join(allowed)}.")
+        raise RefusalError(f"A map needs two independent parameters among {', '.join(allowed)}.")
     if "N" not in (across, up) and lap_cost(model) > DEAREST_LAP:
-        raise ValueError("This network is too large to map. Make it smaller, or put N on an axis.")
+        raise RefusalError(
+            "This network is too large to map. Make it smaller, or put N on an axis."
+        )
     x, y = side(model, across), side(model, up)
     places = sorted(product(range(len(y.values)), range(len(x.values))), key=_reach, reverse=True)
     tasks = [partial(cell, model, {across: x.values[j], up: y.values[i]}) for i, j in places]

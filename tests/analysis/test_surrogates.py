@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from sgen_core.analysis.surrogates import surrogate
-from sgen_core.studies.series import analyze
 from sgen_core.studies.specimens import coloured_noise, generated, henon, lorenz
+from sgen_core.studies.survey import analyze
 
 
 def test_a_surrogate_keeps_the_values_and_nearly_the_spectrum_but_not_the_order():

@@ -2,8 +2,8 @@ import driving
 import pandas as pd
 from playwright.sync_api import expect
 
-from sgen_core.studies.series import analyze
 from sgen_core.studies.specimens import henon
+from sgen_core.studies.survey import analyze
 
 X = henon(3000)
 MARKED_UP = "<b>bold</b>"

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from sgen_core.cli import main
-from sgen_core.studies.series import analyze
 from sgen_core.studies.specimens import generated
+from sgen_core.studies.survey import analyze
 
 X = generated("N=50&K=17&phi=0.123&gain=1.5&sigma=0.005", 3000)
 

@@ -7,9 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import app
+import sgen_core as sg
 from components.api import explained
-from components.explore.explorer import CONTROLS, PANELS, apply_edit, open_link, patch, shown_panels
+from components.explore.explorer import (
+    CONTROLS,
+    OPTIONS,
+    PANELS,
+    apply_edit,
+    open_link,
+    patch,
+    shown_panels,
+)
 from sgen_core.models.architectures import ARCHITECTURES
+from sgen_core.models.link_keys import PAGE_KEYS
 from sgen_core.service.warmup import Stage, has_reached
 
 
@@ -154,3 +164,22 @@ def test_a_frame_is_under_40_kb(link):
 def test_a_figures_script_prints_its_measurements(capsys):
     exec(app.server.test_client().get("/api/export/figure.py?figure=noisy-2").text, {})
     assert "Amplitude A\t1.410" in capsys.readouterr().out
+
+
+def test_the_page_names_a_key_that_has_no_effect_and_python_knows_the_pages_keys():
+    scene, [alert] = open_link("N=80&sgima=0.1&gclid=7")
+    assert scene.model.N == 80
+    assert "sgima is not a key of a link (did you mean sigma?)" in alert
+    assert {*OPTIONS, "tried"} == PAGE_KEYS
+
+
+def test_new_seed_holds_the_gain_of_random_weights():
+    scene = edited("arch=random-perceptron", *[("reseed", "")] * 3)
+    assert (scene.model.seed, scene.model.gain) == (5, 1.3)
+
+
+def test_only_a_refusal_is_shown_as_advice_and_a_fault_is_logged(caplog):
+    assert "must be" in explained(sg.from_link, "N=1").note
+    assert not caplog.records
+    assert "fault" in explained(float, "words").note
+    assert "could not convert" in caplog.text

@@ -5,8 +5,8 @@ import pytest
 import sgen_core as sg
 from components.explore.explorer import PANELS, open_link
 from components.sweep_view import plot
-from sgen_core.studies.escape import rival_modes
-from sgen_core.studies.sweeps.results import read_results
+from sgen_core.studies.passages import rival_modes
+from sgen_core.sweeps.results import read_results
 
 
 def finished(link):

@@ -98,3 +98,38 @@ def test_an_error_names_the_parameter_and_what_it_allows(link, message):
 def test_weights_given_as_numbers_have_no_link():
     with pytest.raises(ValueError, match="link cannot hold"):
         sg.to_link(sg.CustomPerceptron(J=np.ones(5), beta=1))
+
+
+@pytest.mark.parametrize(
+    ("link", "message"),
+    [
+        ("sgima=0.1", "sgima is not a key.*did you mean sigma"),
+        ("n=200&k=7", "did you mean N"),
+        ("Sigma=0.1", "did you mean sigma"),
+        ("N=50&amp;sigma=0.1", "did you mean sigma"),
+        ("pannels=portrait", "did you mean panels"),
+        ("flavour=1", "choose from v, arch, N"),
+        ("alpha=3", "alpha is not a parameter of arch=perceptron"),
+    ],
+)
+def test_a_key_that_would_have_no_effect_is_refused(link, message):
+    with pytest.raises(sg.ParameterError, match=message):
+        sg.from_link(link)
+
+
+def test_the_pages_keys_and_tracking_keys_pass():
+    assert sg.from_link("N=80&panels=escape&tau=0.1&utm_source=x&fbclid=y") == sg.from_link("N=80")
+
+
+def test_a_new_seed_holds_the_gain_and_replace_holds_beta():
+    model = sg.RandomPerceptron(N=100, gain=1.2, seed=2)
+    assert model.changed("seed", 4).gain == pytest.approx(1.2)
+    assert model.replace(seed=4).beta == model.beta != model.changed("seed", 4).beta
+    assert sg.Perceptron(K=17, phi=0.123, beta=1 / 17).changed("seed", 9).beta == 1 / 17
+
+
+def test_a_field_that_links_would_lose_is_refused_when_its_class_is_defined():
+    with pytest.raises(TypeError, match=r"Leaky\.leak is not in the parameter table"):
+
+        class Leaky(sg.RandomPerceptron):
+            leak: float = 0.3

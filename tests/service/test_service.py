@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import sgen_core as sg
-from sgen_core.service import budget, series
+from sgen_core.service import budget
+from sgen_core.service import looks as series
 from sgen_core.service.backend import BoundedCache
 from sgen_core.service.cache import cached, key_of, store
 from sgen_core.service.queue import BusyError, FairQueue

@@ -1,6 +1,6 @@
 import pytest
 
-from sgen_core.service import analysis
+from sgen_core.service import uploads as analysis
 
 
 def test_an_upload_belongs_to_its_browser_and_expires(monkeypatch):

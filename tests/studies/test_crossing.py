@@ -3,7 +3,7 @@ import pytest
 
 import sgen_core as sg
 from sgen_core.studies.crossing import crossing
-from sgen_core.studies.escape import rival_modes
+from sgen_core.studies.passages import rival_modes
 
 MODEL = rival_modes(100, 0.04, 0.1, "gaussian", 1)
 

@@ -6,12 +6,11 @@ import pytest
 
 import sgen_core as sg
 from sgen_core.analysis import signals
-from sgen_core.dynamics.tangent import follow, lap_samples
-from sgen_core.dynamics.trajectory import Trajectory
+from sgen_core.dynamics.tangent import lap_samples
 from sgen_core.models.architectures import ARCHITECTURES
 from sgen_core.models.dense_network import CustomNetwork, RandomNetwork
 from sgen_core.models.network import Network
-from sgen_core.studies.lyapunov import Motion, lyapunov
+from sgen_core.studies.exponents import Motion, follow, lyapunov
 
 TWO_PROTOTYPES = "arch=network&N=500&K=23,89&phi=0.4,0.1"
 EVERY_KIND = [(arch, rule) for arch, kind in ARCHITECTURES.items() for rule in kind.rules]
@@ -41,7 +40,7 @@ def test_growth_matches_a_finite_difference_twin(arch, rule):
     model = sg.from_link(f"arch={arch}&N=60").replace(rule=rule, gain=2.5)
     state, direction = np.random.default_rng(1).uniform(-1, 1, (2, 60 + model.is_ring))
     direction /= np.linalg.norm(direction)
-    pieces = follow(Trajectory(model, state), direction[None].copy(), 12)
+    pieces = follow(sg.Simulation(model, initial=state), direction[None].copy(), 12)
     growth = np.concatenate([growth[:, 0] for growth, _ in pieces])
     np.testing.assert_allclose(growth, list(twin_growth(model, state, direction, 12)), atol=1e-5)
 
@@ -137,4 +136,4 @@ def test_concentration_and_autocorrelation():
     x = np.random.default_rng(1).normal(size=(1024, 3))
     assert signals.concentration(x) < 0.06
     direct = [np.mean(x[lag:] * x[: 1024 - lag]) for lag in range(200)]
-    np.testing.assert_allclose(signals.autocorrelation(x, 199), direct, atol=1e-12)
+    np.testing.assert_allclose(signals.autocorrelation(x, 199), direct / direct[0], atol=1e-12)

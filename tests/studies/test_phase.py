@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sgen_core as sg
-from sgen_core.studies.papers.noisy.states import single_mode
+from sgen_core.papers.noisy.states import single_mode
 from sgen_core.studies.phase import phase_shifts, phase_study
 
 # From an independent simulation: (rule, N, D, its relative error).

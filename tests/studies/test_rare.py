@@ -15,8 +15,8 @@ from sgen_core.dynamics.lanes import fourier_sums
 from sgen_core.dynamics.noise import trial_keys
 from sgen_core.dynamics.pushed import advance
 from sgen_core.simd import WIDTH
-from sgen_core.studies.escape import barrier, expected_steps
 from sgen_core.studies.guides import line_course
+from sgen_core.studies.passages import barrier, expected_steps
 from sgen_core.studies.rare import RareEscape, rare_study
 from sgen_core.studies.simulation import start_state
 from sgen_core.theory import wells

@@ -82,7 +82,7 @@ def test_an_escape_that_cannot_happen_is_refused(changes, key):
 
 
 def test_the_stand_in_modes_are_distinct_and_not_harmonics():
-    from sgen_core.studies.escape import rival_modes
+    from sgen_core.studies.passages import rival_modes
 
     for N in [*range(9, 300), 10_000]:
         low, high = sorted(rival_modes(N, 0.01, 0.1, "gaussian", 1).K)

@@ -18,9 +18,9 @@ from hypothesis import strategies as st
 
 import sgen_core as sg
 from sgen_core import cli
-from sgen_core.studies.sweeps import running
-from sgen_core.studies.sweeps.definition import define
-from sgen_core.studies.sweeps.folder import Folder
+from sgen_core.sweeps import running
+from sgen_core.sweeps.definition import define
+from sgen_core.sweeps.folder import Folder
 
 STUDY = """study = "escape"
 link = "N=60&K=7,19&sigma=0.1"

@@ -8,8 +8,8 @@ import pytest
 
 import sgen_core as sg
 from sgen_core.studies.phase import phase_study
-from sgen_core.studies.sweeps.definition import define
-from sgen_core.studies.sweeps.results import LAWS, read_results
+from sgen_core.sweeps.definition import define
+from sgen_core.sweeps.results import LAWS, read_results
 
 ESCAPE = {"study": "escape", "link": "N=60&K=7,19&gain=1.04&sigma=0.1", "trials": 40}
 ORBIT = "N=50&K=15&phi=0.123&gain=1.434&sigma=0.05"

@@ -1,0 +1,95 @@
+"""A model as it is shown: its equation at the present values, and its weights."""
+
+import numpy as np
+
+from ..arrays import Floats
+from ..charts import Axis, Chart, Colour, Curve, View
+from ..notation import format_number
+from .generator import ModeGenerator
+from .model import Model
+from .network import ModeNetwork
+from .wiring import DenseRing, ModeRing, waves
+
+SHOWN_WEIGHTS, SHOWN_UNITS, SHOWN_TERMS = 100, 3, 3
+
+
+def portrayal(model: Model, unit: int = 0) -> View:
+    J = weights_by_distance(model, unit)
+    amplitude = abs(np.fft.rfft(J)).sum(axis=0) * 2 / model.N
+    amplitude[[0, -1] if model.N % 2 == 0 else 0] /= 2
+    j = np.arange(1, min(model.N, SHOWN_WEIGHTS) + 1)
+    rows = [
+        Curve(j, row[: len(j)], colour=Colour.nth(h), width=1.1)
+        for h, row in enumerate(J[:SHOWN_UNITS])
+    ]
+    K = np.sort(np.argsort(amplitude)[-SHOWN_WEIGHTS:])
+    K = K[amplitude[K] > 1e-9]
+    stems = Curve(np.repeat(K, 3), np.outer(amplitude[K], [0, 1, np.nan]).ravel(), width=2)
+    title = f"distance D from unit {unit + 1}" if model.is_ring else "delay j"
+    title += "" if len(j) == model.N else f" (the first {len(j)})"
+    charts = [
+        Chart(Axis(title, (1, len(j))), Axis("J"), rows, size=1.3),
+        Chart(Axis("wave number K", (-0.01 * model.N, 0.51 * model.N)), Axis("R"), [stems]),
+    ]
+    return View(charts, note="\n".join(equations(model)), arrangement="row")
+
+
+def weights_by_distance(model: Model, unit: int) -> Floats:
+    """J at distances 1 to N: a row for each hidden unit, or the one row of a ring's unit."""
+    wiring = model.wiring
+    if isinstance(wiring, DenseRing):
+        return np.roll(wiring.J[unit], -unit)[None, 1:]
+    if isinstance(wiring, ModeRing):
+        c, first = wiring.coefficient[unit], wiring.first_mode[unit]
+        basis = waves(wiring.K[first : first + len(c)], model.N, np.arange(1, model.N + 1))
+        return (c[:, None] * basis).real.sum(axis=0, keepdims=True)
+    return wiring.dense()
+
+
+def equations(model: Model) -> list[str]:
+    beta, onset = format_number(model.beta), format_number(model.beta_c)
+    noise = f" + {format_number(model.sigma)} ξ" if model.sigma else ""
+    hidden = getattr(model, "has_hidden_layer", False)
+    if model.is_ring:
+        rule = f"S_i ← tanh({beta} Σ_j J_ij S_j){noise}"
+    elif hidden:
+        rule = f"S(t) = Σ_h w_h tanh({beta} Σ_j J_hj S(t − j)){noise}"
+    else:
+        rule = f"S(t) = tanh({beta} Σ_j J_j S(t − j)){noise}"
+    facts = f"β_c = {onset}, β/β_c = {format_number(model.gain)}"
+    if isinstance(model, ModeNetwork):
+        return [rule, _rows(model), facts]
+    if not isinstance(model, ModeGenerator):
+        return [rule, _origin(model), facts]
+    terms = [_term(model, m) for m in range(min(len(model.K), SHOWN_TERMS))]
+    terms += ["…"] * (len(model.K) > SHOWN_TERMS)
+    if model.is_ring:
+        return [rule, f"J_ij = {' + '.join(terms)}, at distance D", facts]
+    if not hidden:
+        return [rule, f"J_j = {' + '.join(terms)}", facts]
+    readout = ", ".join(map(format_number, model.readout[:8]))
+    return [rule, f"J_hj = {'; '.join(terms)}", f"w = {readout}; {facts}"]
+
+
+def _origin(model: Model) -> str:
+    return (
+        "Weights given as numbers" if hasattr(model, "J") else f"{model.title}, seed {model.seed}"
+    )
+
+
+def _term(model: ModeGenerator, m: int) -> str:
+    R, phi = model.R[m], model.phi[m]
+    shift = (
+        f" {'+' if phi * model.phase_sign > 0 else '−'} {format_number(abs(phi))}π" if phi else ""
+    )
+    size = "" if R == 1 else f"{format_number(R)} "
+    return f"{size}cos(2π·{model.K[m]}{'D' if model.is_ring else 'j'}/{model.N}{shift})"
+
+
+def _rows(model: ModeNetwork) -> str:
+    if model.gamma > 1:
+        row = f"Σ_m R_im cos(2π K_m D/{model.N} + π φ_im), {model.gamma} modes a row"
+    else:
+        K = f"·{model.K[0]}" if model.alpha == 1 and model.K else " K_i "
+        row = f"R_i cos(2π{K}D/{model.N} + π φ_i), at distance D"
+    return f"J_ij = {row}" + (f"; {model.alpha} prototypes" if model.alpha > 1 else "")

@@ -1,0 +1,151 @@
+"""Fig 4: how the width of the broadened orbit depends on N, and on σ."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ...analysis.estimate import Estimate
+from ...analysis.fits import exp_of, fit_power_law, scaled, unzip
+from ...charts import Axis, Chart, Colour, Trace
+from ...models.links import to_link
+from ...models.model import Model
+from ...studies.observation import broadening, width
+from ...studies.simulation import simulate
+from ...theory.broadening import output_width
+from ...theory.orbit import predict
+from ..drawing import measured, power_law, reported, theory
+from ..figure import Figure, Outcome, Plan, by_cell, own_seed
+from ..verdict import Claim, Measurement
+from .states import HELD_FIXED, single_mode
+
+SIZES = (20, 50, 100, 200, 400, 800)
+NOISES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
+POINTS = 20_000
+METHOD = (
+    "The width is the RMS distance of (S(t), S(t − 1)) from the noise-free loop, along its normal, "
+    f"at {POINTS:,} times in each run. Its error comes from ten consecutive blocks of each run."
+)
+
+
+@dataclass(frozen=True)
+class Widths:
+    output: Estimate
+    stored: Estimate
+
+
+def widths(model: Model, trial: int) -> Widths:
+    noisy = simulate(model, _steps(model), trial=trial)
+    offsets = broadening(model, noisy, simulate(model.replace(sigma=0), 50_000), POINTS)
+    if offsets.output is None or offsets.stored is None:
+        return Widths(*[Estimate(math.nan, math.nan)] * 2)
+    return Widths(width(offsets.output), width(offsets.stored))
+
+
+def predicted_width(model: Model) -> float:
+    return output_width(model, predict(model, finite_size=True).modes[0]) or math.nan
+
+
+def pooled(estimates: Sequence[Estimate]) -> Estimate:
+    """The mean of equally long runs."""
+    values, errors = unzip(estimates)
+    return Estimate(float(values.mean()), float(np.linalg.norm(errors)) / len(errors))
+
+
+def _steps(model: Model) -> int:
+    return max(100_000, 1000 * model.N)
+
+
+def _plan(models: Sequence[Model], full: bool, reduce: Callable[..., Outcome]) -> Plan:
+    runs = [(model, trial) for model in models for trial in range(32 if full else 4)]
+
+    def pool(results: list[Widths]) -> Outcome:
+        cells = by_cell([model for model, _ in runs], results)
+        output = [pooled([run.output for run in cell]) for cell in cells.values()]
+        stored = [pooled([run.stored for run in cell]) for cell in cells.values()]
+        return reduce(models, output, stored)
+
+    steps = sum(_steps(model) + 50_000 for model, _ in runs)
+    return Plan(
+        [partial(widths, *run) for run in runs], pool, steps, 3e-8 * steps + 0.005 * len(runs)
+    )
+
+
+def against_size(seed: int, full: bool, model: Callable[..., Model] = single_mode) -> Plan:
+    return _plan([model(N, own_seed(seed, k)) for k, N in enumerate(SIZES)], full, _size_outcome)
+
+
+def _size_outcome(models: list[Model], output: list[Estimate], stored: list[Estimate]) -> Outcome:
+    done, sizes = models[: len(output)], np.array([model.N for model in models])
+    N = sizes[: len(done)]
+    fit, flat = fit_power_law(N, output), fit_power_law(N, stored)
+    traces: list[Trace] = [
+        theory(sizes, [predicted_width(model) for model in models]),
+        reported(sizes, 0.15 / np.sqrt(sizes)),
+        *power_law(fit, sizes),
+        measured(N, output, done, "before noise"),
+        measured(N, stored, done, "stored", Colour.SECOND, hollow=True),
+    ]
+    return Outcome(
+        [Chart(Axis("size N", log=True), Axis("width", (1e-3, 0.1), log=True), traces)],
+        [
+            Measurement("Exponent", fit and scaled(fit.slope, -1), Claim(0.5, 0.007), 0.5),
+            Measurement("Exponent of the stored series", flat and scaled(flat.slope, -1), None, 0),
+            Measurement("Prefactor", fit and exp_of(fit.intercept)),
+        ],
+    )
+
+
+def against_noise(seed: int, full: bool) -> Plan:
+    models = [single_mode(50, own_seed(seed, k), noise) for k, noise in enumerate(NOISES)]
+    return _plan(models, full, _noise_outcome)
+
+
+def _noise_outcome(models: list[Model], output: list[Estimate], stored: list[Estimate]) -> Outcome:
+    done, noises = models[: len(output)], np.array([model.sigma for model in models])
+    sigma = noises[: len(done)]
+    fit = fit_power_law(sigma, output)
+    traces: list[Trace] = [
+        theory(noises, [predicted_width(model) for model in models]),
+        measured(sigma, output, done, "before noise"),
+        measured(sigma, stored, done, "stored", Colour.SECOND, hollow=True),
+    ]
+    return Outcome(
+        [Chart(Axis("noise σ", log=True), Axis("width", (4e-4, 0.5), log=True), traces)],
+        [Measurement("Exponent of σ", fit and fit.slope, Claim(1, allowance=0.02), 1)],
+    )
+
+
+FIG_4 = Figure(
+    "noisy-4",
+    "Width against size",
+    claim="The width of the broadened orbit falls as 1/√N.",
+    paper="0.15/Nᵅ with α = 0.5 ± 0.007, for N = 20 to 200",
+    method=METHOD,
+    remarks=(
+        "The law is true of the output before noise, which is what the paper's argument concerns. "
+        "The stored series has the width σ at every N; the text does not tell the two apart.",
+        HELD_FIXED,
+        "The paper does not define the width exactly, so its prefactor cannot be checked.",
+    ),
+    link=to_link(single_mode(100)),
+    looking="signal=before-noise",
+    build=against_size,
+)
+
+LINEAR_IN_NOISE = Figure(
+    "noisy-width-noise",
+    "Width against noise",
+    claim="The width is linear in σ, even for large noise.",
+    paper="stated after eq 17, with no figure",
+    method=f"N = 50, with uniform noise from ±0.01 to ±0.5. {METHOD}",
+    remarks=(
+        "The paper does not say how large the noise may be. The allowance of 0.02 in the exponent "
+        "is a bend of 8% over this range.",
+    ),
+    link=to_link(single_mode(50, noise=0.5)),
+    looking="signal=before-noise",
+    build=against_noise,
+)

@@ -1,0 +1,129 @@
+"""First passages from one mode of a perceptron to another."""
+
+import math
+from functools import partial
+from itertools import product
+
+import numpy as np
+
+from ..analysis.survival import WaitingTimes
+from ..arrays import Integers
+from ..dynamics.lanes import NEVER, first_passages
+from ..models.model import Model
+from ..models.parameters import ParameterError, whole_number
+from ..models.perceptron import Perceptron
+from ..theory import wells
+from ..theory.escape_law import rough_median
+from ..workers import worker_count
+from .starts import start_state
+from .study import Study, batches
+
+MAX_STEPS = 10**9
+KRAMERS_FROM = 3  # the barrier above which his formula is nearer than eq 42
+SMALLEST_RIVALRY = 9  # the N from which two modes fit that are not each other's harmonics
+
+
+def escape_times(
+    model: Model, trials: int = 400, workers: int | None = 1, max_steps: int | None = None
+) -> WaitingTimes:
+    """Start on the first mode, and count steps until another is as strong in the last N values.
+
+    A trial is censored at `max_steps`. Without that, the limit is 1e9 steps, and a model whose
+    trials would hardly ever end within it is refused.
+    """
+    trials = whole_number("trials", trials, 1, 10**7)
+    # Lanes idle while a batch's last trials end, so batches are as long as sharing allows.
+    batch = min(max(math.ceil(trials / worker_count(workers)), 64), 2048)
+    return escape_study(model, trials, step_limit(model, max_steps), batch).run(workers)
+
+
+def step_limit(model: Model, max_steps: int | None) -> int:
+    if max_steps is None and expected_steps(model) > MAX_STEPS:
+        problem = f"is too weak for this gain: a trial would take over {MAX_STEPS:.0e} steps"
+        raise ParameterError("sigma", f"{problem}; use the rare-event method, or give max_steps")
+    return MAX_STEPS if max_steps is None else max_steps
+
+
+def escape_study(
+    model: Model, trials: int, max_steps: int, batch: int = 256
+) -> Study[WaitingTimes]:
+    max_steps = whole_number("max_steps", max_steps, 1, 2**62)
+    rivals = require_rivals(model)
+    tasks = [partial(passage_times, rivals, part, max_steps) for part in batches(trials, batch)]
+    return Study(tasks, partial(_collect, max_steps))
+
+
+def passage_times(model: Perceptron, trials: range, max_steps: int) -> Integers:
+    start = start_state(model.replace(start=1))
+    return first_passages(model, model.line, start, trials, max_steps)
+
+
+def expected_steps(model: Model) -> float:
+    """An order of magnitude for one trial, for planning work."""
+    return math.exp(min(log_expected_steps(require_rivals(model)), 700))
+
+
+def log_expected_steps(model: Perceptron) -> float:
+    tau, height = model.beta * model.resonances[0].response - 1, barrier(model)
+    if height > KRAMERS_FROM:
+        return wells.kramers_log_time(model.N, tau, height, len(model.K))
+    deepest = math.sqrt(6 * KRAMERS_FROM / model.N) * model.sigma
+    return math.log(rough_median(model.N, min(tau, deepest), model.sigma))
+
+
+def gains_of(model: Perceptron) -> list[float]:
+    """Each mode's β over its own onset; rounded, so that equal modes are equal."""
+    return [round(model.beta * resonance.response, 12) for resonance in model.exact_resonances]
+
+
+def barrier(model: Perceptron, lead: float = 1.0) -> float:
+    """The lowest climb to a rival, in units of the noise. Close to onset it is τ²N/(6σ²)."""
+    first, *others = gains_of(model)
+    if first <= 1 or not model.R[0]:
+        return 0.0
+    rivals = {
+        (max(gain, 0.5), lead * R / model.R[0]) for gain, R in zip(others, model.R[1:], strict=True)
+    }
+    climb = min(wells.climb((first, gain), ratio or 1.0) for gain, ratio in rivals)
+    return climb / max(wells.temperature(model.N, model.sigma, first), 1e-200)
+
+
+def rival_modes(N: int, tau: float, sigma: float, noise: str, seed: int) -> Perceptron:
+    """The paper's two equal modes at φ = 0 (eq 24), with wave numbers that do not resonate."""
+    N = whole_number("N", N, SMALLEST_RIVALRY)
+    firsts, seconds = (_wave_numbers_near(share * N, N) for share in (0.13, 0.31))
+    K = min(product(firsts, seconds), key=lambda pair: _resonances(pair[0], pair[1], N))
+    return Perceptron(N=N, K=K, gain=1 + tau, sigma=sigma, noise=noise, seed=seed, start=1)
+
+
+def _wave_numbers_near(ideal: float, N: int) -> list[int]:
+    near = range(max(1, int(ideal) - 4), min(int(ideal) + 5, math.ceil(N / 2)))
+    return sorted(near, key=lambda K: abs(K - ideal))
+
+
+def _resonances(a: int, b: int, N: int) -> tuple[bool, int]:
+    """Through the cubic term of tanh, these sums tie the modes' phases when they alias to zero."""
+    return are_harmonics(a, b, N), sum(total % N == 0 for total in (4 * a, 4 * b, 2 * a + 2 * b))
+
+
+def are_harmonics(a: int, b: int, N: int) -> bool:
+    return any(total % N == 0 for total in (a - b, 3 * a - b, 3 * a + b, 3 * b - a, 3 * b + a))
+
+
+def require_rivals(model: Model) -> Perceptron:
+    if not isinstance(model, Perceptron):
+        raise ParameterError("arch", "must be perceptron for an escape between modes")
+    if model.is_ring:
+        raise ParameterError("rule", "must be sequential for an escape between modes")
+    if len(model.K) < 2 or len({min(K % model.N, -K % model.N) for K in model.K}) < len(model.K):
+        raise ParameterError("K", "must list two or more distinct modes for an escape")
+    if not model.sigma:
+        raise ParameterError("sigma", "must be above 0, since only noise causes an escape")
+    if model.beta * model.resonances[0].response <= 1:
+        raise ParameterError("beta", "must be above the first mode's onset for an escape")
+    return model
+
+
+def _collect(max_steps: int, results: list[Integers]) -> WaitingTimes:
+    times = np.concatenate(results)
+    return WaitingTimes(np.minimum(times, max_steps), times == NEVER)
