@@ -25,7 +25,7 @@ from ..models.streams import Stream, random_stream
 from ..models.wiring import ModeLine
 from ..reading.recording import as_recording
 from ..theory.orbit import first_harmonic
-from .observation import observe, settle_within
+from .simulation import Simulation
 
 MOST_UNITS = 8
 SIZES = (100, 200, 500, 1000, 2000, 5000, 10_000)
@@ -148,7 +148,9 @@ def _refined(x: Floats, measured: Lines, tones: tuple[Tone, ...], N: int, delay:
     aims, noise, tries = tones, measured.noise, []
     for _ in range(REFINEMENTS):
         model, scale = _generator(aims, noise, N)
-        series = scale * observe(model, settle_within(model, SETTLING_BUDGET), len(x)).series
+        simulation = Simulation(model)
+        simulation.settle(SETTLING_BUDGET)
+        series = scale * simulation.advance(len(x)).series
         lines = Lines.of(series, measured.segment)
         reached = _tones(lines, [lines.near(tone.frequency, 0.2 / N) for tone in tones])
         misfit = _spectrum_misfit(x, series, min(measured.segment // 4, 2048))
