@@ -2,6 +2,7 @@
 
 Time passes in laps of N + 1 updates: a sweep of a ring, or that many steps of a line. After each
 lap the disturbances are made orthonormal again, and the logarithm of each one's growth is kept.
+That is quick, but rounding sets a floor under the growth; `steep` reaches below it.
 """
 
 import math
@@ -18,22 +19,22 @@ from .elementary import tanh
 from .line import dot
 from .ring import PackedModes, sweep_dense, sweep_modes
 
-# tanh rounds to 1 from about 19 on, where its true slope is below this.
-FLATTEST = 1e-16
+DIGITS = 16  # of a float
+ROUNDING = 10.0**-DIGITS  # the error of a slope found from tanh, and the least one used
+
+# From a state, and the whole laps of series and output after it: ln growth, a row for each lap.
+Carrier = Callable[[Floats, Floats, Floats], Floats]
 
 
 def lap_samples(model: Model) -> int:
     return 1 if model.is_ring else model.N + 1
 
 
-def carrier(model: Model) -> Callable[[Floats, Floats, Floats, Floats], Floats]:
-    """From a state, the whole laps of series and output after it, and disturbances: ln growth.
+def carrier(model: Model, vectors: Floats) -> Carrier:
+    """Carries orthonormal disturbances, starting from these."""
+    kernel_of_model, vectors = _bind_kernel(model), vectors.copy()
 
-    The growth has a row for each lap. The disturbances are advanced in place.
-    """
-    kernel_of_model = _bind_kernel(model)
-
-    def carry(before: Floats, series: Floats, output: Floats, vectors: Floats) -> Floats:
+    def carry(before: Floats, series: Floats, output: Floats) -> Floats:
         output = output.reshape(-1, model.N + 1)
         growth = np.empty((len(output), len(vectors)))
         # A hidden layer's slopes cannot be read from its summed output.
@@ -43,6 +44,29 @@ def carrier(model: Model) -> Callable[[Floats, Floats, Floats, Floats], Floats]:
         return growth
 
     return carry
+
+
+def above_floor(model: Model, growth: Floats, digits: int = DIGITS) -> int:
+    """How many of the leading disturbances grew clear of rounding, in every lap.
+
+    An error can be handed on from one lap to the next, so a disturbance must also stay above
+    half of the floor's depth, bar a rare dip.
+    """
+    if not (pull := _largest_pull(model)):
+        return growth.shape[1]
+    depth = math.log(max(pull, 1)) - digits * math.log(10)
+    relative = growth - np.maximum(growth.max(axis=1, keepdims=True), math.log(min(pull, 1)))
+    clear = (relative.min(axis=0) > depth + 8) & (np.mean(relative < depth / 2 + 2, axis=0) < 0.01)
+    return int(np.cumprod(clear).sum())
+
+
+def _largest_pull(model: Model) -> float:
+    """About the largest field that a disturbance of length 1 can cause."""
+    match model.wiring:
+        case DenseLine(J) | DenseRing(J):
+            return model.beta * math.sqrt(np.einsum("...j,...j", J, J).max())
+        case modes:
+            return model.beta * math.sqrt(model.N * np.sum(abs(modes.coefficient) ** 2, -1).max())
 
 
 def _bind_kernel(model: Model) -> Callable[[Floats, Floats, Floats], None]:
@@ -61,7 +85,7 @@ def _bind_kernel(model: Model) -> Callable[[Floats, Floats, Floats], None]:
 
 @inlined
 def _slope(output: Floats) -> Floats:
-    return np.maximum(1 - output * output, FLATTEST)
+    return np.maximum(1 - output * output, ROUNDING)
 
 
 @kernel

@@ -1,9 +1,8 @@
 """Lyapunov exponents: how fast nearby states part, and what that says of the motion."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import StrEnum
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,42 +11,30 @@ from ..analysis.estimate import Estimate
 from ..analysis.signals import concentration
 from ..arrays import Floats
 from ..charts import Axis, Chart, Colour, Curve, Drawn, Mark, Row, Trace, View
-from ..dynamics.stepping import CHUNK_VALUES
-from ..dynamics.tangent import carrier, lap_samples, orthonormalise
-from ..models.model import Model
+from ..dynamics.tangent import above_floor, carrier, lap_samples
+from ..models.model import Model, require_model
 from ..models.parameters import whole_number
-from ..models.streams import Stream, random_stream
+from .growth import BLOCKS, deep_growths, disturbances, follow, live_directions, mean_growth
+from .motion import MEANINGS, NEUTRAL, Motion, motion_of
 from .simulation import Simulation, simulate
 
-BLOCKS = 16
+__all__ = ["BLOCKS", "NEUTRAL", "Lyapunov", "Motion", "exponents_from", "lap_cost", "lyapunov"]
+
 USUAL_LAPS, FEWEST_USUAL_LAPS, MOST_LAPS = 4096, 128, 10**7
 BUDGET = 3e9  # nominal nanoseconds, for the trajectory alone
-MOST_EXPONENTS = 32
+# Nominal nanoseconds for exponents under the rounding floor: on the page, and in Python.
+BRIEF_DEEP_BUDGET, DEEP_BUDGET = 3e8, 8e9
+MOST_VALUES = 50_000_000  # in all the disturbances, and in all their growths
 WATCHED_UNITS, WATCHED_LAPS = 32, 1024
-NEUTRAL = 0.005  # an exponent within this of zero, per lap, is that of an ordered motion
-CLEAR_GROWTH = 10  # e-folds: more than the stretching and shear along an orbit can give
-AT_REST = 1e-8
-FINEST = 1e-6  # the least relative error quoted: at a fixed point, the blocks do not scatter at all
-
-
-class Motion(StrEnum):
-    DECAYING = "decaying"
-    REGULAR = "periodic or quasiperiodic"
-    CHAOTIC = "chaotic"
-    UNDECIDED = "not yet decided"
-
-
-MEANINGS = {
-    Motion.DECAYING: "Every disturbance shrinks, and without noise the network comes to rest.",
-    Motion.REGULAR: "Nearby states do not part: λ is 0 on a loop or torus, and below 0 on a cycle.",
-    Motion.CHAOTIC: "Nearby states part exponentially.",
-    Motion.UNDECIDED: "This run cannot tell weak chaos from order; sg.lyapunov can run for longer.",
-}
+MOST_CURVES, NAMED_CURVES = 32, 5
 
 
 @dataclass(frozen=True)
 class Lyapunov(Drawn):
-    """Exponents in natural logarithms per step, or per sweep of a ring; the largest first."""
+    """Exponents in natural logarithms per step, or per sweep of a ring; the largest first.
+
+    One that lies too deep to resolve is NaN, and one whose disturbance vanishes is −∞.
+    """
 
     exponents: tuple[Estimate, ...]
     reading: Motion
@@ -64,18 +51,37 @@ class Lyapunov(Drawn):
     def error(self) -> float:
         return self.exponents[0].error
 
+    @property
+    def dimension(self) -> float | None:
+        """Kaplan and Yorke's: how many directions a volume can span and not shrink.
+
+        An exponent within three errors of 0 counts as 0. None if more exponents are needed.
+        """
+        total = 0.0
+        for k, exponent in enumerate(self.exponents):
+            if math.isnan(exponent.value):
+                return None
+            rate = exponent.value if abs(exponent.value) > 3 * exponent.error else 0.0
+            if total + rate < 0:
+                return k + total / -rate
+            total += rate
+        return float(len(self.exponents)) if len(self.exponents) == self.model.state_size else None
+
     def __str__(self) -> str:
-        return f"λ = {self.exponents[0]}: {self.reading}"
+        return f"λ = {_in_words(self.exponents[0])}: {self.reading}"
 
     def view(self) -> View:
         rows = [
-            Row(f"λ_{k + 1}", str(exponent), "" if k else self.reading)
+            Row(f"λ_{k + 1}", _in_words(exponent), "" if k else self.reading)
             for k, exponent in enumerate(self.exponents)
         ]
-        running = np.where(np.isfinite(self.running), self.running, np.nan)
+        if len(rows) > 1 and self.reading is Motion.CHAOTIC and self.dimension is not None:
+            rows.insert(1, Row("Kaplan–Yorke dimension", f"{self.dimension:.2f}", ""))
+        running = np.where(np.isfinite(self.running), self.running, np.nan)[:, :MOST_CURVES]
         traces: list[Trace] = [Mark(0, colour=Colour.MUTED, horizontal=True)]
         for k, column in enumerate(running.T):
-            traces.append(Curve(self.times, column, f"λ_{k + 1}" if k < 5 else "", Colour.nth(k)))
+            name = f"λ_{k + 1}" if k < NAMED_CURVES else ""
+            traces.append(Curve(self.times, column, name, Colour.nth(k)))
         late = np.nan_to_num(np.r_[0, running[len(running) // 3 :].ravel()])
         margin, sample = 0.15 * np.ptp(late) or 1e-9, self.model.sample_name
         chart = Chart(
@@ -88,41 +94,54 @@ class Lyapunov(Drawn):
         return View([chart], rows, MEANINGS[self.reading] + noise, columns=columns)
 
 
+def _in_words(exponent: Estimate) -> str:
+    return "too deep to resolve" if math.isnan(exponent.value) else str(exponent)
+
+
 def lyapunov(
     model: Model,
     steps: int | None = None,
     *,
-    count: int = 1,
+    count: int | Literal["all"] = 1,
     transient: int | None = None,
     initial: ArrayLike | None = None,
     trial: int | None = None,
 ) -> Lyapunov:
-    """The largest `count` exponents over `steps` steps, or sweeps of a ring.
+    """How fast nearby states part: λ = lim ln(|δ(t)| / |δ(0)|) / t, and the exponents after it.
 
-    The model settles as in `simulate`, and a quarter as many steps again let the disturbances
-    find their directions. A generator's steps are rounded up to laps of N + 1. With noise, these
-    are the exponents of two copies that receive the same noise.
+    With noise, these are the exponents of two copies that receive the same noise.
+
+    Parameters
+    ----------
+    model : the network.
+    steps : how many steps to measure, rounded up to laps of N + 1, or sweeps of a ring. By default
+        4,096 laps, or fewer of a large model. A quarter as many first align the disturbances.
+    count : how many of the largest exponents to measure, or "all".
+    transient, initial, trial : how it settles, where it starts and its noise, as for `simulate`.
+
+    Returns
+    -------
+    A Lyapunov: `value` and `error` of the largest, all the `exponents`, the `reading` of the
+    motion, and Kaplan and Yorke's `dimension`. An exponent too deep to resolve is NaN.
+
+    Examples
+    --------
+    >>> loop = sg.lyapunov(sg.Perceptron(N=20, K=7, phi=0.123, gain=1.5), count="all")
+    >>> print(loop.reading, len(loop.exponents), loop.dimension)
+    periodic or quasiperiodic 20 1.0
     """
-    count = whole_number("count", count, 1, min(MOST_EXPONENTS, model.N))
-    lap = lap_samples(model)
+    size, lap = require_model(model).state_size, lap_samples(model)
+    wanted = size if isinstance(count, str) and count == "all" else count
+    count = whole_number("count", wanted, 1, min(size, MOST_VALUES // size))
     if steps is None:
-        laps = min(USUAL_LAPS, max(FEWEST_USUAL_LAPS, int(BUDGET / lap_cost(model))))
+        cost = count * (lap_cost(model) + (count - 1) * size / 2)
+        laps = min(USUAL_LAPS, max(FEWEST_USUAL_LAPS, int(BUDGET / cost)))
     else:
-        laps = math.ceil(whole_number("steps", steps, BLOCKS * lap, MOST_LAPS * lap) / lap)
+        most = min(MOST_LAPS, MOST_VALUES // count)
+        laps = math.ceil(whole_number("steps", steps, BLOCKS * lap, most * lap) / lap)
     start = simulate(model, 0, transient=transient, initial=initial, trial=trial)
-    return exponents_from(
-        Simulation(model, initial=start.state), laps, count, settled=start.settled is not False
-    )
-
-
-def follow(simulation: Simulation, vectors: Floats, laps: int) -> Iterator[tuple[Floats, Floats]]:
-    """Advance both, yielding pieces of ln growth (laps, vectors) and of output (laps, N + 1)."""
-    model = simulation.model
-    carry, size = carrier(model), max(1, CHUNK_VALUES // (model.N + 1))
-    for begin in range(0, laps, size):
-        count, before = min(size, laps - begin), simulation.state
-        run = simulation.advance(count * lap_samples(model))
-        yield carry(before, run.series, run.output, vectors), run.output.reshape(count, -1)
+    simulation = Simulation(model, initial=start.state)
+    return exponents_from(simulation, laps, count, start.settled is not False, DEEP_BUDGET)
 
 
 def lap_cost(model: Model) -> float:
@@ -131,62 +150,52 @@ def lap_cost(model: Model) -> float:
 
 
 def exponents_from(
-    simulation: Simulation, laps: int, count: int = 1, settled: bool = True
+    simulation: Simulation,
+    laps: int,
+    count: int = 1,
+    settled: bool = True,
+    deep_budget: float = BRIEF_DEEP_BUDGET,
 ) -> Lyapunov:
-    """The exponents from where a trajectory stands, over this many laps."""
-    model, lap = simulation.model, lap_samples(simulation.model)
-    vectors = random_stream(model.seed, Stream.SAMPLING).standard_normal(
-        (count, len(simulation.state))
-    )
-    orthonormalise(vectors, np.empty(count))
-    aligning, watched = laps // 4, np.linspace(0, model.N, WATCHED_UNITS).astype(int)
-    pieces, outputs, done = [], [], 0
-    for growth, output in follow(simulation, vectors, aligning + laps):
-        pieces.append(growth)
-        if (done := done + len(growth)) > aligning + laps - WATCHED_LAPS:
-            outputs.append(output[:, watched])
-    growth = np.concatenate(pieces)[aligning:]
-    output = np.concatenate(outputs)[-min(laps, WATCHED_LAPS) :]
-    per_lap = [_mean_of_blocks(column) for column in growth.T]
-    reading = _read(simulation, growth[:, 0], settled)
+    """The exponents from where a trajectory stands, over this many laps.
+
+    Those under the rounding floor are measured again, over the laps that `deep_budget` pays for.
+    """
+    model, lap, start = simulation.model, lap_samples(simulation.model), simulation.copy()
+    vectors = disturbances(model, min(count, live_directions(model)))
+    quick, output = _growth_and_output(simulation, vectors, laps)
+    growths, clear = list(quick.T), above_floor(model, quick)
+    if clear < len(vectors):
+        growths[clear:] = deep_growths(start, vectors, clear, laps, deep_budget)
+    # Where even the largest is unresolved, the floor still shows that it is negative.
+    largest = quick[:, 0] if np.isnan(growths[0]).any() else growths[0]
+    reading = motion_of(simulation, largest, settled)
+    growths = _largest_first(growths + [np.full(laps, -np.inf)] * (count - len(vectors)))
     ends = np.unique(np.geomspace(1, laps, 200).round().astype(int))
+    running = [growth.cumsum() / np.arange(1, len(growth) + 1) for growth in growths]
     return Lyapunov(
-        tuple(Estimate(rate.value / lap, rate.error / lap) for rate in per_lap),
+        tuple(Estimate(rate.value / lap, rate.error / lap) for rate in map(mean_growth, growths)),
         reading,
         math.nan if reading is Motion.DECAYING and not model.sigma else concentration(output),
         ends * float(lap),
-        growth.cumsum(axis=0)[ends - 1] / (ends[:, None] * lap),
+        np.column_stack([means[np.minimum(ends, len(means)) - 1] for means in running]) / lap,
         model,
     )
 
 
-def _mean_of_blocks(growth: Floats) -> Estimate:
-    if np.isneginf(growth).any():
-        return Estimate(-math.inf, 0.0)
-    blocks = np.array([block.mean() for block in np.array_split(growth, BLOCKS)])
-    mean, error = float(growth.mean()), float(blocks.std(ddof=1)) / math.sqrt(BLOCKS)
-    return Estimate(mean, max(error, FINEST * abs(mean)))
+def _growth_and_output(simulation: Simulation, vectors: Floats, laps: int) -> tuple[Floats, Floats]:
+    """ln growth (laps, vectors) after aligning, and a few units' output in the last laps."""
+    model = simulation.model
+    aligning, watched = laps // 4, np.linspace(0, model.N, WATCHED_UNITS).astype(int)
+    pieces, outputs, done = [], [], 0
+    for growth, output in follow(simulation, carrier(model, vectors), aligning + laps):
+        pieces.append(growth)
+        if (done := done + len(growth)) > aligning + laps - WATCHED_LAPS:
+            outputs.append(output[:, watched])
+    return np.concatenate(pieces)[aligning:], np.concatenate(outputs)[-min(laps, WATCHED_LAPS) :]
 
 
-def _read(simulation: Simulation, growth: Floats, settled: bool) -> Motion:
-    rate = _mean_of_blocks(growth)
-    low, high = rate.value - 3 * rate.error, rate.value + 3 * rate.error
-    if high < 0 and _comes_to_rest(simulation, rate.value, len(growth)):
-        return Motion.DECAYING
-    # Chaos must last to the end of the run, or it was a transient.
-    if low > 0 and growth.sum() > CLEAR_GROWTH and growth[-len(growth) // 4 :].sum() > 1:
-        return Motion.CHAOTIC
-    # Along an orbit the growth stays bounded, so there the blocks' scatter overstates the error.
-    high = min(high, np.ptp(np.r_[0, growth.cumsum()]) / len(growth))
-    # Close to onset, a decay that is too slow to see looks like an orbit.
-    regular = high < NEUTRAL and (settled or simulation.model.gain > 1.01)
-    return Motion.REGULAR if regular else Motion.UNDECIDED
-
-
-def _comes_to_rest(simulation: Simulation, rate: float, most_laps: int) -> bool:
-    """A locked cycle has a negative exponent too, but without noise it does not shrink to zero."""
-    model, size = simulation.model, abs(simulation.state).max()
-    laps = 2 + math.ceil(min(most_laps, -12 / rate))
-    quiet = Simulation(model.replace(sigma=0) if model.sigma else model, initial=simulation.state)
-    quiet.skip(laps * lap_samples(model))
-    return bool(abs(quiet.state).max() < max(AT_REST, size / 20))
+def _largest_first(growths: list[Floats]) -> list[Floats]:
+    """Exponents that are nearly equal can come out swapped. Unresolved ones keep their places."""
+    resolved = [growth for growth in growths if not np.isnan(growth).any()]
+    in_order = iter(sorted(resolved, key=lambda growth: -growth.mean()))
+    return [growth if np.isnan(growth).any() else next(in_order) for growth in growths]

@@ -6,11 +6,12 @@ import pytest
 
 import sgen_core as sg
 from sgen_core.analysis import signals
-from sgen_core.dynamics.tangent import lap_samples
+from sgen_core.dynamics.tangent import carrier, lap_samples
 from sgen_core.models.architectures import ARCHITECTURES
 from sgen_core.models.dense_network import CustomNetwork, RandomNetwork
 from sgen_core.models.network import Network
-from sgen_core.studies.exponents import Motion, follow, lyapunov
+from sgen_core.studies.exponents import Motion, lyapunov
+from sgen_core.studies.growth import follow
 
 TWO_PROTOTYPES = "arch=network&N=500&K=23,89&phi=0.4,0.1"
 EVERY_KIND = [(arch, rule) for arch, kind in ARCHITECTURES.items() for rule in kind.rules]
@@ -40,7 +41,7 @@ def test_growth_matches_a_finite_difference_twin(arch, rule):
     model = sg.from_link(f"arch={arch}&N=60").replace(rule=rule, gain=2.5)
     state, direction = np.random.default_rng(1).uniform(-1, 1, (2, 60 + model.is_ring))
     direction /= np.linalg.norm(direction)
-    pieces = follow(sg.Simulation(model, initial=state), direction[None].copy(), 12)
+    pieces = follow(sg.Simulation(model, initial=state), carrier(model, direction[None]), 12)
     growth = np.concatenate([growth[:, 0] for growth, _ in pieces])
     np.testing.assert_allclose(growth, list(twin_growth(model, state, direction, 12)), atol=1e-5)
 
@@ -80,6 +81,11 @@ def test_a_generator_is_measured_per_step():
         ("gain=1.5", Motion.REGULAR),
         ("gain=1.5&sigma=0.05", Motion.REGULAR),
         ("gain=0.8&sigma=0.05", Motion.DECAYING),
+        ("N=20&K=7&phi=0.123&gain=1.5&sigma=10", Motion.NOISE_ORDERED),
+        ("N=20&K=7&phi=0.123&gain=1.02&sigma=10", Motion.NOISE_ORDERED),
+        ("N=20&K=7&phi=0.123&gain=0.9&sigma=10", Motion.DECAYING),
+        ("arch=random-network&N=60&gain=3&sigma=10", Motion.NOISE_ORDERED),
+        ("N=50&K=10&gain=30&sigma=0.01", Motion.REGULAR),
         ("beta=0", Motion.DECAYING),
         ("N=50&K=10&gain=30", Motion.REGULAR),
         ("arch=network&N=200&gain=0.99", Motion.DECAYING),
@@ -96,22 +102,35 @@ def test_a_short_run_of_weak_chaos_decides_nothing():
     assert lyapunov(model).reading is Motion.CHAOTIC
 
 
+def literal_exponents(model, sweeps, count):
+    """Of a ring swept in order: multiply the updates' Jacobians, and take QR after each sweep."""
+    J, state = model.beta * sg.weights(model), np.array(sg.simulate(model, 0).state)
+    vectors, growth = np.random.default_rng(0).normal(size=(len(J), count)), []
+    for _ in range(sweeps):
+        for i in reversed(range(len(J))):
+            state[i] = math.tanh(J[i] @ state)
+            vectors[i] = (1 - state[i] ** 2) * (J[i] @ vectors)
+        vectors, triangle = np.linalg.qr(vectors)
+        growth.append(np.log(abs(triangle.diagonal())))
+    return np.mean(growth[sweeps // 4 :], axis=0)
+
+
 @pytest.mark.parametrize(
-    ("link", "expected", "tolerance"),
+    ("link", "living"),
     [
-        ("arch=row-amplitudes&N=101&K=7&R_spread=0.5&beta=0.035", [0, -2.06, -2.09], 0.15),
-        # These three are of one sample that drew its rows' prototypes independently. One number
-        # brings all of them into line: a tenth fewer rows of the first, or a tenth less R.
-        (f"{TWO_PROTOTYPES}&R=0.45,1.1&beta=0.013", [0, -0.95, -0.95], 0.07),
-        (f"{TWO_PROTOTYPES}&R=0.9,1.1&beta=0.013", [0, 0, -0.27], 0.07),
-        (f"{TWO_PROTOTYPES}&R=0.45,1.1&beta=0.035", [0, 0, -1.23], 0.07),
+        ("arch=row-amplitudes&N=101&K=7&R_spread=0.5&beta=0.035", 1),
+        # A prototype wakes at β = 2πφ/(n R sin πφ), with n its rows: 0.021 for R = 0.5 and φ = 0.4.
+        (f"{TWO_PROTOTYPES}&R=0.5,1&beta=0.013", 1),
+        (f"{TWO_PROTOTYPES}&R=1,1&beta=0.013", 2),
+        (f"{TWO_PROTOTYPES}&R=0.5,1&beta=0.035", 2),
     ],
 )
-def test_ordered_networks_have_one_zero_exponent_for_each_living_mode(link, expected, tolerance):
-    models = [sg.from_link(f"{link}&seed={seed}") for seed in range(1, 6)]
-    found = [[e.value for e in lyapunov(model, 1024, count=3).exponents] for model in models]
-    allowed = np.where(expected, tolerance, 2e-3)
-    assert (abs(np.median(found, axis=0) - expected) < allowed).all()
+def test_ordered_networks_have_one_zero_exponent_for_each_living_mode(link, living):
+    model = sg.from_link(link)
+    found = lyapunov(model, 1024, count=3)
+    values = [exponent.value for exponent in found.exponents]
+    np.testing.assert_allclose(values, literal_exponents(model, 160, 3), atol=0.02)
+    assert sum(abs(value) < 2e-3 for value in values) == found.dimension == living
 
 
 @pytest.mark.parametrize(
@@ -119,11 +138,30 @@ def test_ordered_networks_have_one_zero_exponent_for_each_living_mode(link, expe
     [("parallel", 0.5, -0.67), ("parallel", 3, 0.305), ("sequential", 2, 0.315)],
 )
 def test_the_random_network_agrees_with_an_independent_simulation(rule, beta, expected):
+    """The constants are means over 4 other matrices, J_ij ~ Normal(0, 1/N) with N = 800.
+
+    A separate program swept each literally in float64, from a start uniform in (−1, 1), and carried
+    one disturbance by the tangent map, renormalised every sweep. The matrices' standard deviation
+    was at most 0.03 at β = 0.5, and 0.008 at the others.
+    """
     found = lyapunov(RandomNetwork(N=800, beta=beta, rule=rule), 800, transient=100)
     assert found.value == pytest.approx(expected, abs=0.03)
 
 
-@pytest.mark.parametrize("arguments", [{"steps": 3}, {"count": 0}, {"count": 99}, {"initial": [1]}])
+def test_the_kaplan_yorke_dimension_is_where_the_exponents_sum_to_zero():
+    model = RandomNetwork(N=60, gain=2.5, rule="parallel")
+    found = lyapunov(model, 512, count="all")
+    sums = np.r_[0, np.cumsum([exponent.value for exponent in found.exponents])]
+    assert len(found.exponents) == 61
+    assert found.dimension > 2
+    assert np.interp(found.dimension, range(62), sums) == pytest.approx(0, abs=0.03)
+    assert "Kaplan–Yorke dimension" in repr(found)
+    assert lyapunov(model, 512, count=2).dimension is None
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"steps": 3}, {"count": 0}, {"count": 9999}, {"count": "al"}, {"initial": [1]}]
+)
 def test_bad_arguments_are_named(arguments):
     with pytest.raises(ValueError, match=next(iter(arguments))):
         lyapunov(Network(), **arguments)

@@ -1,0 +1,121 @@
+"""Disturbances that follow a running system, and the logarithm of their growth in each lap."""
+
+import math
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from ..analysis.estimate import Estimate
+from ..arrays import Floats
+from ..dynamics import steep
+from ..dynamics.stepping import CHUNK_VALUES
+from ..dynamics.tangent import Carrier, above_floor, lap_samples, orthonormalise
+from ..models.model import Model
+from ..models.streams import Stream, random_stream
+from ..models.wiring import MAX_DENSE_N, DenseRing
+from .simulation import Simulation
+
+BLOCKS = 16
+# The least errors quoted, relative and per lap: at a fixed point, the blocks do not scatter at all.
+FINEST, LAP_ROUNDING = 1e-6, 1e-12
+JIGGLE = 1e-12  # of the weights: far above their rounding, and far below anything meant
+LARGEST_SHIFT = 0.01  # in a lap's ln growth, on average, that the jiggle may cause
+MOST_DEEP_LAPS = 1024
+FEWEST_DIGITS, MOST_DIGITS = 40, 2000
+
+
+def live_directions(model: Model) -> int:
+    """Swept in order, a ring never reads its first unit's old value, unless that unit does."""
+    reads_itself = isinstance(model.wiring, DenseRing) and model.wiring.J[-1, -1] != 0
+    return model.state_size if model.rule == "parallel" or reads_itself else model.N
+
+
+def disturbances(model: Model, count: int) -> Floats:
+    """Random and orthonormal."""
+    stream = random_stream(model.seed, Stream.SAMPLING)
+    vectors = stream.standard_normal((count, model.state_size))
+    orthonormalise(vectors, np.empty(count))
+    return vectors
+
+
+def follow(simulation: Simulation, carry: Carrier, laps: int) -> Iterator[tuple[Floats, Floats]]:
+    """Advance both, yielding pieces of ln growth (laps, vectors) and of output (laps, N + 1)."""
+    model = simulation.model
+    size = max(1, CHUNK_VALUES // (model.N + 1))
+    for begin in range(0, laps, size):
+        count, before = min(size, laps - begin), simulation.state
+        run = simulation.advance(count * lap_samples(model))
+        yield carry(before, run.series, run.output), run.output.reshape(count, -1)
+
+
+def growth_along(simulation: Simulation, carry: Carrier, laps: int) -> Floats:
+    """ln growth (laps, vectors), after a quarter as many laps in which the disturbances align."""
+    pieces = follow(simulation, carry, laps // 4 + laps)
+    return np.concatenate([growth for growth, _ in pieces])[-laps:]
+
+
+def deep_growths(
+    start: Simulation, vectors: Floats, first: int, laps: int, budget: float
+) -> list[Floats]:
+    """The ln growths from disturbance `first` on, which lie under the rounding floor of floats.
+
+    Each covers as many of `laps` as `budget` nominal nanoseconds pay for, or is NaN.
+    """
+    model, laps = start.model, min(laps, MOST_DEEP_LAPS)
+    growths = [np.full(BLOCKS, np.nan)] * len(vectors)
+    paid = _laps_paid(budget, steep.logarithm_lap_cost(model))
+    if paid < BLOCKS or model.N > MAX_DENSE_N:
+        return growths[first:]
+    if first == 0:
+        make = partial(steep.logarithm_carrier, model, vector=vectors[0])
+        growth, steady = _jiggle_tested(start, make, min(laps, paid))
+        growths[:steady] = growth.T[:steady]
+    digits = _digits_needed(start) if len(vectors) > 1 else 0
+    while digits >= FEWEST_DIGITS:
+        if (
+            paid := _laps_paid(budget, steep.decimal_lap_cost(model, len(vectors), digits))
+        ) >= BLOCKS:
+            make = partial(steep.decimal_carrier, model, vectors=vectors, digits=digits)
+            growth, steady = _jiggle_tested(start, make, min(laps, paid))
+            resolved = slice(1, max(1, min(steady, above_floor(model, growth, digits))))
+            growths[resolved] = growth.T[resolved]
+            break
+        digits //= 2
+    return growths[first:]
+
+
+def _laps_paid(budget: float, lap_cost: float) -> int:
+    return int(budget / lap_cost / 1.25) - BLOCKS  # less aligning, and the jiggled run
+
+
+def _digits_needed(start: Simulation) -> int:
+    """Enough that the smallest slope lies above half of the floor's depth."""
+    model, series = start.model, start.copy().advance(BLOCKS * lap_samples(start.model)).series
+    depth = -steep.ln_slopes(model, steep.full_weights(model), start.state, series).min()
+    return int(min(FEWEST_DIGITS + depth, MOST_DIGITS))
+
+
+def _jiggle_tested(
+    start: Simulation, make: Callable[[Floats], Carrier], laps: int
+) -> tuple[Floats, int]:
+    """ln growth, and how many of the leading disturbances do not hang on the weights' rounding."""
+
+    def from_start(weights: Floats, laps: int) -> Floats:
+        return np.concatenate([piece for piece, _ in follow(start.copy(), make(weights), laps)])
+
+    J = steep.full_weights(start.model)
+    shifts = random_stream(start.model.seed, Stream.SAMPLING).standard_normal(J.shape) * (J != 0)
+    growth = from_start(J, laps // 4 + laps)
+    plain, jiggled = growth[:BLOCKS], from_start(J + JIGGLE * abs(J).max() * shifts, BLOCKS)
+    change = np.subtract(plain, jiggled, out=np.zeros_like(plain), where=plain != jiggled)
+    return growth[-laps:], int(np.cumprod(abs(change.mean(axis=0)) <= LARGEST_SHIFT).sum())
+
+
+def mean_growth(growth: Floats) -> Estimate:
+    """With the standard error over blocks of the run."""
+    if np.isneginf(growth).any():
+        return Estimate(-math.inf, 0.0)
+    blocks = np.array([block.mean() for block in np.array_split(growth, BLOCKS)])
+    mean, error = float(growth.mean()), float(blocks.std(ddof=1)) / math.sqrt(BLOCKS)
+    return Estimate(mean, max(error, FINEST * abs(mean), LAP_ROUNDING))
