@@ -5,6 +5,10 @@ export function setAttribute(element, name, value) {
   else if (element.getAttribute(name) !== String(value)) element.setAttribute(name, value);
 }
 
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 // For HTML whose text the server has escaped. True if it changed.
 export function setHtml(element, html) {
   if (element.shown === html) return false;

@@ -2,17 +2,27 @@
 // newer value of a control replaces one that is still waiting, and slow work starts at rest.
 
 import { applyPatch, createInputs } from "./controls.mjs";
+import { offerFilm } from "./keepsakes.mjs";
 import { panelAt, refreshPlots } from "./panel.mjs";
+import { Player } from "./player.mjs";
+import { last } from "./reel.mjs";
 import { alertOf, announce, ask } from "./server.mjs";
+import { WeightEditor } from "./weight-editor.mjs";
 
 const REST = 150; // milliseconds
+
+// Whether two edits are values of one drag, so that the later makes the earlier needless.
+const isSameDrag = (edit, other) => edit.repeats && edit.element === other?.element && edit.gesture === other.gesture;
 
 export class Explore {
   constructor(root) {
     this.root = root;
     this.waiting = [];
     this.live = [];
-    this.panels = [...root.querySelectorAll("[data-panel]")].map(panelAt);
+    this.panels = [...root.querySelectorAll("[data-panel]:not(#panel-playback)")].map(panelAt);
+    this.player = new Player(document.getElementById("panel-playback"));
+    this.editor = new WeightEditor(this.player.root, (edit) => this.send(edit));
+    offerFilm(this.player.root);
     createInputs(root);
     this.listen();
     const openAddress = () => this.load(location.search.slice(1));
@@ -48,18 +58,20 @@ export class Explore {
     this.load(whole);
   }
 
+  // What a lesson tries for the student acts on the running system, as the student's own hand would.
   load(link) {
     this.waiting = [];
-    this.send({ link });
+    this.send({ link, isJump: !new URLSearchParams(link).has("tried") });
   }
 
   send(edit) {
-    if (edit.repeats && this.waiting.at(-1)?.element === edit.element) this.waiting.pop();
+    if (isSameDrag(edit, last(this.waiting))) this.waiting.pop();
     this.waiting.push(edit);
     clearTimeout(this.restTimer);
     this.lastEdit = performance.now();
     this.sending ??= this.drain().finally(() => (this.sending = undefined));
     for (const panel of this.panels) panel.outdate(!this.live.includes(panel));
+    this.player.outdate();
   }
 
   // A reply is painted while the server works on the next edit.
@@ -75,23 +87,23 @@ export class Explore {
       announce(reply.waiting ?? "");
       if (reply.waiting) this.retry(edit);
       else if (reply.failed) this.recover(edit, reply.failed);
-      else unpainted = { ...reply, alerts: [...(edit.alerts ?? []), ...reply.alerts] };
+      else unpainted = { ...reply, isJump: edit.isJump, alerts: [...(edit.alerts ?? []), ...reply.alerts] };
       this.link = reply.link ?? this.link;
     }
     this.restTimer = setTimeout(() => this.rest(), this.lastEdit + REST - performance.now());
   }
 
-  request({ element, value, link, repeats }) {
+  request(edit) {
+    const { element, value, link } = edit;
     // Each value of one slider applies to the link from before it first moved. Otherwise
     // rounding would add up, and dragging N down and back would lose K.
-    if (!repeats || element !== this.moving) this.base = link ?? this.link ?? "";
-    this.moving = element;
+    if (!isSameDrag(edit, this.previous)) this.base = link ?? this.link ?? "";
+    this.previous = edit;
     return ask(`api/frame?${new URLSearchParams({ link: this.base, ...(element && { element, value }) })}`);
   }
 
   retry(edit) {
-    const next = this.waiting[0];
-    if (!(edit.repeats && next?.element === edit.element)) this.waiting.unshift(edit);
+    if (!isSameDrag(edit, this.waiting[0])) this.waiting.unshift(edit);
   }
 
   // Go back to the last link that worked, or to the default.
@@ -100,18 +112,27 @@ export class Explore {
     else this.waiting.unshift({ link: this.link ?? "", alerts: [problem] });
   }
 
-  async show({ alerts, patch, views }) {
-    this.shown = Object.keys(views).map((name) => this.root.querySelector(`[data-panel=${name}]`));
+  async show({ link, isJump, alerts, patch, views }) {
+    this.shown = this.panels.map(({ root }) => root).filter((root) => root.dataset.panel in views);
     this.setAlerts(alerts);
     const { display } = document.documentElement.dataset;
     const inHand = [this.flying, ...this.waiting].map((edit) => edit?.element);
     applyPatch(patch, (control) => control.typed || inHand.includes(control.id));
-    if (display !== document.documentElement.dataset.display) refreshPlots();
+    if (display !== document.documentElement.dataset.display) this.repaint();
+    this.player.follow(link, isJump);
+    this.editor.show(inHand.some(Boolean));
     const live = (this.live = this.shown.filter((root) => views[root.dataset.panel]).map(panelAt));
     for (const panel of live) panel.write(views[panel.root.dataset.panel]);
     for (const panel of live) panel.measure();
     await Promise.allSettled(live.map((panel) => panel.paintAtOnce()));
     this.bringLessonIntoView();
+  }
+
+  // After a change of theme or of type size.
+  repaint() {
+    refreshPlots();
+    this.player.refresh();
+    this.editor.refresh();
   }
 
   bringLessonIntoView() {
@@ -134,6 +155,7 @@ export class Explore {
     if (this.link === undefined) return;
     history.replaceState(null, "", `?${this.link}`);
     for (const root of this.root.querySelectorAll("[data-panel][hidden]")) root.setAttribute("aria-busy", "false");
+    this.player.rest();
     for (const root of this.shown) {
       const query = new URLSearchParams({ name: root.dataset.panel, link: this.link });
       panelAt(root).follow(`api/view/panel?${query}`);

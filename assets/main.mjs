@@ -2,6 +2,7 @@
 
 import { Explore } from "./explore.mjs";
 import { exportPanel } from "./export.mjs";
+import { saveRunning } from "./keepsakes.mjs";
 import { followSources, refreshPlots } from "./panel.mjs";
 import { copy, openPasted } from "./share.mjs";
 import { listen } from "./sound.mjs";
@@ -15,10 +16,12 @@ function open(link) {
   else location.assign(`./?${link}`);
 }
 
+const repaint = () => (explore ? explore.repaint() : refreshPlots());
+
 function switchTheme() {
   const isDark = page.dataset.theme ? page.dataset.theme === "dark" : dark.matches;
   page.dataset.theme = isDark ? "light" : "dark";
-  refreshPlots();
+  repaint();
   localStorage.setItem("theme", page.dataset.theme);
 }
 
@@ -51,8 +54,8 @@ const CLICKS = {
   "[data-dialog]": (button) => openDialog(button.dataset.dialog),
   "[data-close]": (button) => button.closest("dialog").close(),
   "[data-copy]": (button) => copy(document.getElementById(button.dataset.copy).textContent, button),
-  "[data-export]": (button) => exportPanel(button),
-  "[data-enlarge]": (button) => enlarge(button.ariaPressed === "true" ? null : button.closest(".panel")),
+  "[data-export]": (button) => (button.closest("#panel-playback") ? saveRunning(explore.player, button) : exportPanel(button)),
+  "[data-enlarge]": (button) => enlarge(button.getAttribute("aria-pressed") === "true" ? null : button.closest(".panel")),
   "#copy-link": (button) => copy(address(), button),
   "#listen": (button) => listen(button, explore.link),
   "#theme": switchTheme,
@@ -72,7 +75,7 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("keydown", ({ key }) => key === "Escape" && enlarge(null));
 document.addEventListener("fullscreenchange", () => document.fullscreenElement || enlarge(null));
 document.addEventListener("sgen:open", ({ detail }) => open(detail));
-dark.addEventListener("change", refreshPlots);
+dark.addEventListener("change", repaint);
 
 // Dash calls its radio buttons and checkboxes a listbox, which hides them from screen readers.
 function mendRoles() {

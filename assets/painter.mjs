@@ -1,7 +1,7 @@
 // Paints a Plotly figure's scatter traces, and its axes, on a canvas in about a millisecond.
 // It knows nothing of any panel. Plotly takes 15 ms a graph, and far longer for a cloud of dots.
 
-const TYPES = { u2: Uint16Array, f4: Float32Array, f8: Float64Array };
+const TYPES = { i1: Int8Array, u2: Uint16Array, f4: Float32Array, f8: Float64Array };
 
 export function unpack({ dtype, bdata }) {
   const text = atob(bdata);

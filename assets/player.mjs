@@ -1,105 +1,186 @@
-// Steps through a recorded film: the network with its values moving, beside the trajectory so far.
-// Time is only an index into what the server sent, so rewinding replays the same noise.
+// The panel of the running system: its buttons, and a picture for every frame of the screen.
+// Paused, hidden, scrolled away or in a background tab, it neither paints nor asks for anything.
 
-const STEPS_A_SECOND = 5;
-const [POSITIVE, NEGATIVE] = ["#2f86e0", "#e06c00"];
-const PARTS = `<div class="scenes"><svg viewBox="0 0 460 220" role="img" aria-label="The network"></svg>
-  <svg viewBox="-125 -110 235 235" role="img" aria-label="The trajectory so far"></svg></div>
-  <div class="transport"><button>Play</button><button>Step</button><button>Back</button><button>Rewind</button>
-  <div class="track"><input type="range" min="0" value="0" aria-label="Time t"></div></div>`;
+import { Brush } from "./brush.mjs";
+import { decimal, grouped } from "./diagram.mjs";
+import { setAttribute, setText } from "./dom.mjs";
+import { penOn, styleAt } from "./pen.mjs";
+import { last } from "./reel.mjs";
+import { Runner } from "./runner.mjs";
+import { ask } from "./server.mjs";
+import { Tableau } from "./tableau.mjs";
 
-const number = (value) => value.toFixed(3).replace("-", "−");
-const tint = (value) => (value < 0 ? NEGATIVE : POSITIVE);
-const label = (x, y, text, anchor = "middle") => `<text x="${x}" y="${y}" text-anchor="${anchor}">${text}</text>`;
-const bar = (x, value, edge, width) => {
-  const height = (Math.abs(value) / edge) * 24;
-  return `<rect x="${x}" y="${value < 0 ? 48 : 48 - height}" width="${width}" height="${height}" fill="${tint(value)}"/>`;
-};
-
-function delayLine({ N, edge, series, output, values, weights }, t) {
-  const count = Math.min(N, values.length);
-  const past = [...values, ...series.slice(0, t + 1)].slice(-count).reverse();
-  const pitch = 384 / count;
-  const centre = (j) => 46 + (j + 0.5) * pitch;
-  const unit = (h) => 238 + (h - (weights.length - 1) / 2) * 70;
-  const wires = weights.flatMap((row, h) =>
-    row.map((J, j) => `<path d="M${centre(j)} 74L${unit(h)} 128" stroke="${tint(J)}" opacity="${Math.abs(J) * 0.7}"/>`),
-  );
-  const units = weights.map(
-    (_, h) => `<path class="wire" d="M${unit(h)} 150L238 174"/><rect class="unit" x="${unit(h) - 24}" y="128"
-      width="48" height="24" rx="12"/>${label(unit(h), 144, "tanh")}`,
-  );
-  const cells = past.map((value, j) => bar(centre(j) - 0.4 * pitch, value, edge, 0.8 * pitch));
-  const [stored, clean] = [series[t + 1], output[t + 1]];
-  return `<rect class="unit" x="46" y="22" width="384" height="52" rx="4"/>
-    <g class="moving" style="--pitch:${-pitch}px">${cells.join("")}</g>${wires.join("")}${units.join("")}
-    ${label(46, 14, "newest", "start")}${label(430, 14, N > count ? `${count} of the ${N} values` : "oldest", "end")}
-    ${N > count ? label(444, 52, "…") : ""}<path class="wire" d="M238 174v18H18V48h24m-7-5l7 5l-7 5"/>
-    ${label(246, 184, `output ${number(clean)}`, "start")}${label(128, 184, `+ noise ${number(stored - clean)}`)}
-    ${label(18, 212, `t = ${t}: the new value is ${number(stored)}`, "start")}`;
-}
-
-function ring({ N, edge, series, values }, t) {
-  const units = values[t].map((value, i, all) => {
-    const angle = (2 * Math.PI * i) / (all.length + (N >= all.length));
-    const [x, y] = [230 + 84 * Math.sin(angle), 100 - 84 * Math.cos(angle)];
-    return `<circle class="unit" cx="${x}" cy="${y}" r="10"/>
-      <circle cx="${x}" cy="${y}" r="${10 * Math.min(Math.abs(value) / edge, 1)}" fill="${tint(value)}"/>`;
-  });
-  return `${units.join("")}${label(230, 96, `${values[t].length} of ${N + 1} units,`)}${label(230, 112, "each fed by all")}
-    ${label(18, 212, `t = ${t}: the unit shown is at ${number(series[t + 1])}`, "start")}`;
-}
-
-function trajectory({ edge, series }, t) {
-  const place = (time) => [(100 * series[time + 1]) / edge, (-100 * series[time]) / edge];
-  const dots = Array.from({ length: t + 1 }, (_, time) => `M${place(time)}h0`).join("");
-  const [x, y] = place(t);
-  return `<path class="wire" d="M-100 0H100M0 -100V100" opacity="0.3"/>
-    <rect class="wire" x="-100" y="-100" width="200" height="200" opacity="0.3"/>
-    <path d="${dots}" stroke="${POSITIVE}" stroke-width="4" stroke-linecap="round"/>
-    <path class="wire" d="M${place(Math.max(t - 1, 0))}L${x},${y}"/><circle class="now" cx="${x}" cy="${y}" r="5"/>
-    ${label(0, 118, "S(t)")}<g transform="rotate(-90)">${label(0, -108, "S(t − 1)")}</g>`;
-}
+const SCREEN = `<div class="screen" role="img" aria-label="The network, its series, its portrait and its rhythms, all moving">
+  <canvas></canvas><canvas></canvas><div class="brush" title="Drag here to set the values by hand"></div></div>
+  <p class="summary" aria-live="polite"></p>`;
+const icon = (name, path) =>
+  `<button class="glyph" title="${name}" aria-label="${name}"><svg viewBox="0 0 16 16" aria-hidden="true"><path d="${path}"/></svg></button>`;
+const BUTTONS = `<div class="buttons"><button class="play"></button>
+  ${icon("Back", "M4 3v10M13 3.500v9L6.500 8z")}${icon("Step", "M12 3v10M3 3.500v9L9.500 8z")}
+  <button title="Go back to the link's start">Restart</button>
+  <button title="Add a random amount to every value">Kick</button></div>`;
+const FOLLOW = `<button id="start-follow" title="Start the other panels on the rhythm that leads now" hidden></button>`;
+const STUCK = "With no noise, a rhythm that has died out cannot grow again. Kick it, or raise σ.";
+const LONGEST_TICK = 0.1; // seconds: after a longer gap it goes on from where it was
+const SLOW = 5; // samples a second at which numbers can be read
 
 export class Player {
-  constructor(before) {
-    this.root = Object.assign(document.createElement("div"), { className: "player", innerHTML: PARTS });
-    before.before(this.root);
-    [this.network, this.portrait] = this.root.querySelectorAll("svg");
-    this.slider = this.root.querySelector("input");
-    const [play, step, back, rewind] = this.root.querySelectorAll("button");
-    const paused = (time) => () => {
-      this.setPlaying(false);
-      this.go(time());
+  constructor(root) {
+    const [view, tools] = [".view", ".tools"].map((part) => root.querySelector(part));
+    view.innerHTML = SCREEN;
+    tools.insertAdjacentHTML("afterbegin", BUTTONS);
+    tools.querySelector("#speed-control").insertAdjacentHTML("afterend", FOLLOW);
+    tools.insertAdjacentHTML("beforeend", '<p class="note" aria-live="polite"></p>');
+    view.after(tools);
+    [this.screen, this.summary] = view.children;
+    [this.backdrop, this.canvas] = this.screen.children;
+    [this.follower, this.note] = tools.querySelectorAll("#start-follow, .note");
+    this.root = root;
+    this.runner = new Runner(() => this.takeNews());
+    this.brush = new Brush(this.screen.lastElementChild, this);
+    this.listen(tools.querySelectorAll(".buttons button"));
+    this.setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+  }
+
+  listen([play, back, step, restart, kick]) {
+    const wish = (wish, pauses) => () => {
+      if (pauses) this.setPlaying(false);
+      if (this.runner.link) this.runner.wish(wish);
+      this.showWhetherBusy();
     };
     this.playButton = play;
-    play.onclick = () => this.setPlaying(!this.timer);
-    step.onclick = paused(() => this.time + 1);
-    back.onclick = paused(() => this.time - 1);
-    rewind.onclick = paused(() => 0);
-    this.slider.oninput = paused(() => this.slider.valueAsNumber);
-    this.time = 0;
+    play.onclick = () => this.setPlaying(!this.isPlaying);
+    back.onclick = wish({ back: true }, true);
+    step.onclick = wish({ step: true }, true);
+    restart.onclick = wish({ anew: true });
+    kick.onclick = wish({ kick: true });
+    new ResizeObserver(() => this.refresh()).observe(this.screen);
+    new IntersectionObserver((entries) => {
+      this.isInSight = last(entries).isIntersecting;
+      this.moveOrStop();
+    }).observe(this.screen);
+    document.addEventListener("visibilitychange", () => this.moveOrStop());
   }
 
-  load(film) {
-    this.film = film;
-    this.last = this.slider.max = film.series.length - 2;
-    this.go(this.time);
+  // The page has a new link, or is about to. A jump to another experiment starts it anew.
+  outdate() {
+    this.isAtRest = false;
+    this.showWhetherBusy();
   }
 
-  setPlaying(playing) {
-    clearInterval(this.timer);
-    if (playing && this.time === this.last) this.go(0);
-    const advance = () =>
-      this.time < this.last && this.root.checkVisibility() ? this.go(this.time + 1) : this.setPlaying(false);
-    this.timer = playing && setInterval(advance, 1000 / STEPS_A_SECOND);
-    this.playButton.textContent = playing ? "Pause" : "Play";
+  follow(link, isJump) {
+    this.hasJumped ||= isJump;
+    if (this.root.hidden) return;
+    if (link !== this.runner.link) this.exponent = undefined;
+    this.runner.follow(link, this.hasJumped);
+    this.hasJumped = false;
   }
 
-  go(time) {
-    this.root.classList.toggle("forward", time === this.time + 1);
-    this.time = this.slider.value = Math.min(Math.max(time, 0), this.last);
-    this.network.innerHTML = (this.film.ring ? ring : delayLine)(this.film, this.time);
-    this.portrait.innerHTML = trajectory(this.film, this.time);
+  rest() {
+    this.isAtRest = true;
+    this.takeNews();
+  }
+
+  showWhetherBusy() {
+    setAttribute(this.root, "aria-busy", String(!this.isAtRest || this.runner.isWorking));
+  }
+
+  setPlaying(isPlaying) {
+    this.isPlaying = isPlaying;
+    this.playButton.textContent = isPlaying ? "Pause" : "Play";
+    this.moveOrStop();
+    this.takeNews();
+  }
+
+  moveOrStop() {
+    const isSeen = (this.isInSight || this.onPaint) && !document.hidden;
+    this.runner.isMoving = Boolean(this.isPlaying && isSeen && !this.brush.isDown);
+    cancelAnimationFrame(this.nextTick);
+    let before;
+    const tick = (now) => {
+      this.nextTick = requestAnimationFrame(tick);
+      if (!this.runner.reel) return;
+      this.runner.advance(Math.min((now - (before ?? now)) / 1000, LONGEST_TICK));
+      before = now;
+      this.paint();
+    };
+    if (this.runner.isMoving) this.nextTick = requestAnimationFrame(tick);
+  }
+
+  takeNews() {
+    if (!this.runner.isWorking) this.brush.dry();
+    if (!this.runner.isMoving) this.paint();
+    setText(this.summary, this.isPlaying || !this.runner.reel ? "" : this.inWords());
+    if (this.runner.problem) setText(this.note, this.runner.problem);
+    if (this.isAtRest && !this.root.hidden && this.runner.scenery?.twin) this.findExponent();
+    this.showWhetherBusy();
+  }
+
+  async findExponent() {
+    const { link } = this.runner;
+    if (this.exponent || this.exponentAsked === link) return;
+    this.exponentAsked = link;
+    const reply = await ask(`api/running/exponent?${new URLSearchParams({ link })}`);
+    this.exponentAsked = undefined;
+    if (link === this.runner.link && !reply.waiting) this.exponent = reply.failed ? { text: "λ is out of reach" } : reply;
+    this.takeNews();
+  }
+
+  // After a change of size or theme.
+  refresh() {
+    const [{ clientWidth: width, clientHeight: height }, style] = [this.screen, styleAt(this.screen)];
+    this.room = { box: { x: 0.3 * style.em, y: 0, width: width - 0.3 * style.em, height: height - 0.3 * style.em }, width, height, style };
+    this.scenery = undefined;
+    this.paint();
+  }
+
+  // All that the moving parts are drawn from.
+  moment() {
+    const { reel, place, frame, speed, scenery, isMoving } = this.runner;
+    const playhead = isMoving ? this.runner.playhead : frame.time;
+    const slides = isMoving && frame.stride === 1;
+    const slide = slides ? Math.min((playhead - frame.time) * Math.max(SLOW / speed, 1), 1) : 1;
+    const cells = this.brush.over(frame.cells);
+    return { reel, place, frame, cells, playhead, slide, speed, scenery, exponent: this.exponent, isSlow: !isMoving || speed <= SLOW };
+  }
+
+  paint() {
+    if (!this.runner.reel || !this.room?.width) return;
+    const moment = this.moment();
+    const style = { ...this.room.style, ...moment.scenery.colours };
+    if (moment.scenery !== this.scenery) {
+      this.scenery = moment.scenery;
+      this.tableau = new Tableau(this.room.box, style.em, this.scenery);
+      this.tableau.still(penOn(this.backdrop, this.room, style));
+      this.brush.cover(this.tableau.diagram);
+      setAttribute(this.screen, "data-twin", this.scenery.twin);
+    }
+    this.tableau.moving(penOn(this.canvas, this.room, style), moment);
+    this.onPaint?.();
+    this.advise(moment);
+    const mark = last(moment.reel.marks);
+    setAttribute(this.root, "data-change", mark ? `${mark.label} at t = ${mark.time}` : "");
+    setAttribute(this.root, "data-time", moment.frame.time);
+    this.root.dataset.frame = Number(this.root.dataset.frame) + 1;
+  }
+
+  advise({ frame: { amplitudes }, scenery: { modes, rivals, silent, start, noisy } }) {
+    const [strongest, { follower }] = [Math.max(...amplitudes), this];
+    const leader = strongest > silent ? modes[amplitudes.indexOf(strongest)] : undefined;
+    setAttribute(follower, "hidden", !rivals);
+    setAttribute(follower, "disabled", !leader || leader.start === start);
+    setAttribute(follower, "data-edit", leader?.start ?? "");
+    setText(follower, leader?.start === start ? "Panels show this rhythm" : "Make the panels follow");
+    const isStuck = !noisy && modes.some(({ expected }, m) => expected && amplitudes[m] < 1e-9);
+    setText(this.note, this.runner.problem || (isStuck ? STUCK : ""));
+  }
+
+  inWords() {
+    const { frame, scenery } = this.runner;
+    const sentences = [`Paused at t = ${grouped(frame.time)}.`, `The newest value is ${decimal(last(frame.recent), 4)}.`];
+    scenery.modes.forEach(({ name }, m) => sentences.push(`The amplitude at K = ${name} is ${decimal(frame.amplitudes[m], 4)}.`));
+    if (frame.distance) sentences.push(`The twin's distance is ${frame.distance[0].toExponential(3)}.`);
+    if (frame.distance && this.exponent) sentences.push(`${this.exponent.text}.`);
+    return sentences.join(" ");
   }
 }

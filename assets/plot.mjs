@@ -63,7 +63,7 @@ export function plotlyFigure(data, layout, box, style) {
   const font = { family: style.family, size: style.size, color: style.ink };
   const common = { gridcolor: style.grid, linecolor: style.grid, zeroline: false };
   const dressed = (axis, more) => ({
-    ...structuredClone(axis),
+    ...JSON.parse(JSON.stringify(axis)),
     ...common,
     ...more,
     title: { ...axis.title, font, standoff: layout.scene ? undefined : 99 }, // as far out as fits

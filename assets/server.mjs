@@ -24,10 +24,13 @@ function setLost(lost) {
   else lostAlert = lostAlert?.remove();
 }
 
-// The reply; {waiting} with a reason to ask again; or {failed} with the cause.
-export async function ask(address) {
+// The reply; {waiting} with a reason to ask again; or {failed} with the cause. `sent` is posted.
+export async function ask(address, sent) {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), TIMEOUT);
+  const post = sent && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(sent) };
   try {
-    const response = await fetch(address, { signal: AbortSignal.timeout(TIMEOUT) });
+    const response = await fetch(address, { signal: patience.signal, ...post });
     if (response.status > 501) throw new Error("a proxy has lost the server");
     setLost(false);
     if (!response.ok) return { failed: `The server could not do this (error ${response.status}).` };
@@ -38,5 +41,7 @@ export async function ask(address) {
     setLost(true);
     await pause(RETRY);
     return { waiting: "Waiting for the server." };
+  } finally {
+    clearTimeout(timer);
   }
 }

@@ -130,5 +130,5 @@ def _qr_code(address: str) -> Component:
     try:
         code = segno.make(address, error="L", micro=False)
     except segno.DataOverflowError:
-        return html.P("This link is too long for a QR code.")
+        return html.P(f"No QR code fits this link, which has {len(address):,} characters.")
     return html.Img(src=code.svg_data_uri(light="white", omitsize=True), alt="QR code of the link")

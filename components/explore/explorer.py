@@ -8,7 +8,7 @@ from sgen_core.charts.figure import markup
 from sgen_core.errors import RefusalError
 from sgen_core.models.architectures import ARCH
 from sgen_core.models.link_keys import stray_keys
-from sgen_core.models.links import read_query, to_pairs, write_query
+from sgen_core.models.links import read_query, short_enough, to_pairs, write_query
 from sgen_core.models.parameters import Parameter, ParameterError
 from sgen_core.service.budget import PAGE_PARAMETERS, for_the_page
 
@@ -133,7 +133,7 @@ def lesson_problems(name: str, lesson: Lesson) -> list[str]:
     for number, step in enumerate(lesson.steps, 1):
         scene, alerts = open_link(step_link(name, number, tried="on"))
         alerts += [
-            f"There is no control '{key}' to try." for key in step.edits if key not in CONTROLS
+            f"There is no control '{key}' to try." for key in step.edits if not _control_of(key)
         ]
         if step.panel not in [panel.name for panel in shown_panels(scene)]:
             alerts.append(f"Its link does not show a panel '{step.panel}'.")
@@ -160,20 +160,26 @@ def _open_pinned(link: str, options: str) -> tuple[Scene, list[str]]:
 
 def draw(panel: Panel, scene: Scene) -> View:
     view, pinned = explained(panel.draw, scene), pinned_scene(scene)
-    if pinned and view.charts and not view.film and panel.applies(pinned.model):
+    if pinned and view.charts and panel.applies(pinned.model):
         return together(view, explained(panel.draw, pinned))
     return view
 
 
-def apply_edit(scene: Scene, element: str, text: str) -> tuple[Scene, list[str]]:
+def _control_of(element: str) -> Control | None:
     """An element's id is its control's key, with a suffix if the control has several."""
-    control = CONTROLS.get(element) or CONTROLS.get(element.rpartition("-")[0])
+    return CONTROLS.get(element) or CONTROLS.get(element.rpartition("-")[0])
+
+
+def apply_edit(scene: Scene, element: str, text: str) -> tuple[Scene, list[str]]:
+    control = _control_of(element)
     if control is None or not control.binding.applies(scene):
         return scene, []  # made before an earlier edit took the control away
     try:
         edited = control.edit(scene, element, text)
         for_the_page(edited.model)
-        return _completed(edited), []
+        edited = _completed(edited)
+        short_enough(edited.link)
+        return edited, []
     except RefusalError as error:
         return scene, [f"{error}. Keeping {_used(scene, control.key)}."]
 

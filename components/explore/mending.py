@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sgen_core.models.links import from_pairs
+from sgen_core.models.links import from_pairs, to_link
 from sgen_core.models.model import Model
 from sgen_core.models.parameters import Parameter, ParameterError
 from sgen_core.service.budget import PAGE_PARAMETERS, for_the_page
@@ -20,7 +20,7 @@ def mended_model(pairs: dict[str, str], errors: list[ParameterError]) -> Model:
                 pairs[key] = nearest
     while True:
         try:
-            return for_the_page(from_pairs(pairs))
+            return _within_limits(from_pairs(pairs))
         except ParameterError as error:
             errors.append(error)
             if error.key == "gain" and "beta" not in pairs:  # these weights have no onset
@@ -28,6 +28,14 @@ def mended_model(pairs: dict[str, str], errors: list[ParameterError]) -> Model:
                 pairs["beta"] = "0.05"
             elif pairs.pop(error.key, None) is None:
                 pairs = {}
+
+
+def _within_limits(model: Model) -> Model:
+    """Weights given as numbers bring their own N, and can make a link too long."""
+    if hasattr(model, "J"):
+        PAGE_PARAMETERS["N"].check(model.N)
+        to_link(model)
+    return for_the_page(model)
 
 
 def _nearest_allowed(parameter: Parameter, text: str) -> str:

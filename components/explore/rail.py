@@ -182,6 +182,7 @@ SLIDERS: list[Control] = [
     *(_plain_control(parameter) for parameter in PARAMETERS.values() if parameter.slider),
 ]
 _SPECIAL: dict[str, Control] = {
+    "R": Slider(Field("R"), [step / 100 for step in range(201)]),
     "gain": Box(Gain("gain")),
     "start": Menu(Field("start"), _starts),
 }

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from sgen_core.charts import Offer
-from sgen_core.models.links import to_pairs, write_query
+from sgen_core.models.links import to_pairs, versioned, write_query
 from sgen_core.models.model import Model
 from sgen_core.models.parameters import Parameter
 from sgen_core.service.looks import Look
@@ -31,6 +32,8 @@ class Scene:
         "hide",
         "lesson",
         "step",
+        "twin",
+        "draw",
     )
 
     model: Model
@@ -41,11 +44,11 @@ class Scene:
     def __getitem__(self, parameter: Parameter) -> Any:
         return self.options[parameter.key]
 
-    @property
+    @cached_property
     def link(self) -> str:
-        return write_query({**to_pairs(self.model), **self.chosen})
+        return write_query(versioned({**to_pairs(self.model), **self.chosen}))
 
-    @property
+    @cached_property
     def look(self) -> Look:
         unit = self[UNIT] - 1 if self.model.is_ring else 0
         return Look(self.model, unit, self[SIGNAL] == "before-noise", self.preview)

@@ -17,7 +17,7 @@ from sgen_core.service.budget import OverBudgetError
 from sgen_core.service.warmup import Stage, has_reached
 
 from ..api import compiling, in_turn, json_response
-from ..explore import lesson_card
+from ..explore import lesson_card, running_routes
 from ..explore.explorer import CHOOSER, PANELS, apply_edit, draw, open_link, patch, shown_panels
 from ..explore.panel import Panel
 from ..explore.presets import gallery
@@ -27,6 +27,7 @@ from ..view import attributes, dialog, panel_frame, source
 from . import Page
 
 routes = Blueprint("explore", __name__)
+routes.register_blueprint(running_routes.routes)
 # Frames are mostly Python. More threads would only fight for the GIL, and each keep its own heap.
 _painters = ThreadPoolExecutor(3, thread_name_prefix="frame")
 

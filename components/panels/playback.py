@@ -1,30 +1,50 @@
+"""The running system. The browser animates it; this view is its opening, for data and scripts."""
+
+from typing import Any
+
 from sgen_core.charts import View
-from sgen_core.charts.series import strip_chart
+from sgen_core.models.parameters import Parameter
 from sgen_core.service import playback
 
+from ..explore.controls import Option, Slider, Switch, switch_parameter
 from ..explore.panel import Panel
 from ..explore.scene import Scene
+from ..explore.weight_editor import EDITOR
+
+SPEEDS = [*(digit * 10**power for power in range(6) for digit in (1, 2, 3, 5)), 1_000_000]
+RING_SPEED = 5
+LAPS_A_SECOND = (0.6, 2)  # of a short delay line, whose values can be followed; and of a long one
+SHORT_LINE = 100
+TWIN = switch_parameter("twin", "Twin", "Run a copy beside it, started a hair apart.")
+
+
+class Speed(Option):
+    """Until one is chosen it follows N, so that an orbit takes a few seconds to grow."""
+
+    def get(self, scene: Scene) -> Any:
+        N = scene.model.N
+        usual = RING_SPEED if scene.model.is_ring else LAPS_A_SECOND[N > SHORT_LINE] * N
+        return super().get(scene) or min(SPEEDS, key=lambda speed: abs(speed - usual))
+
+
+SPEED = Speed(
+    Parameter(
+        "speed", "Speed", "Steps a second, or sweeps. By default it suits N.", None, int, 1, 10**6
+    )
+)
 
 
 def draw(scene: Scene) -> View:
-    film = playback.film(scene.look)
-    edge = 1.1 * max(abs(film.series).max(), 1)
-    chart = strip_chart(film.series[1:], (-edge, edge), f"time t ({scene.model.sample_name}s)")
-    frames = {
-        "N": scene.model.N,
-        "edge": float(edge),
-        "ring": scene.model.is_ring,
-        **{key: values.round(3).tolist() for key, values in vars(film).items()},
-    }
-    note = "Blue is positive and orange negative. Rewinding replays the same noise."
-    return View([chart], note=note, film=frames)
+    return playback.opening(scene.look)
 
 
 PANEL = Panel(
     "playback",
-    "Playback",
-    "Each output, with its noise, enters the delay line and pushes the oldest value out.",
+    "The running system",
+    "Each new value is made from the ones before it. Move a slider, or kick it, and watch.",
     draw,
-    order=6,
+    order=-1,
+    default=True,
+    controls=(Slider(SPEED, SPEEDS), Switch(Option(TWIN)), EDITOR),
     wide=True,
 )

@@ -8,6 +8,7 @@ from .parameters import Parameter
 _LISTED = [
     "perceptron:Perceptron",
     "perceptron:RandomPerceptron",
+    "perceptron:CustomPerceptron",
     "committee:Committee",
     "committee:TwoLayer",
     "network:ToeplitzNetwork",

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -9,12 +10,12 @@ import numpy as np
 
 from .architectures import ARCH, ARCHITECTURES
 from .dense_network import CustomNetwork
-from .link_keys import stray_keys
+from .link_keys import FIRST_KEYS, own_parameters, stray_keys
 from .model import Model, require_model
 from .parameters import PARAMETERS, ParameterError
 from .perceptron import CustomPerceptron
 
-VERSION = "1"
+VERSIONS = ("1", "2")  # a link has the first, unless it uses a key that came later
 MAX_LINK_LENGTH = 60_000
 UNLINKED: dict[str, type[Model]] = {
     kind.__name__: kind for kind in (CustomPerceptron, CustomNetwork)
@@ -52,7 +53,8 @@ def to_link(model: Model) -> str:
 
     Parameters
     ----------
-    model : any model whose weights follow from its parameters.
+    model : any but a CustomNetwork. A link has at most 60,000 characters, which is room for
+        about 3,000 weights of full precision; a longer one is refused.
 
     Returns
     -------
@@ -63,12 +65,19 @@ def to_link(model: Model) -> str:
     >>> sg.to_link(sg.Perceptron(N=80, K=9))[:51]
     'v=1&arch=perceptron&N=80&K=9&phi=0&R=1&gain=1.5&sig'
     """
-    return write_query(to_pairs(model))
+    return short_enough(write_query(to_pairs(model)))
+
+
+def short_enough(link: str) -> str:
+    if len(link) > MAX_LINK_LENGTH:
+        problem = f"would have {len(link):,} characters, and may have {MAX_LINK_LENGTH:,}"
+        raise ParameterError("link", f"{problem}; use fewer weights, or round them")
+    return link
 
 
 def to_data(model: Model) -> str | dict[str, Any]:
-    """Plain data for any model: its link or, where weights were given as numbers, its fields."""
-    if hasattr(model, "arch"):
+    """Plain data for any model: its link or, where no link can hold it, its fields."""
+    with suppress(ParameterError):
         return to_link(model)
     values = {key: np.asarray(value).tolist() for key, value in model.__getstate__().items()}
     del values["gain"]
@@ -100,8 +109,9 @@ def write_query(pairs: Mapping[str, str]) -> str:
 
 
 def architecture_of(pairs: Mapping[str, str]) -> type[Model]:
-    if pairs.get("v", VERSION) != VERSION:
-        raise ParameterError("v", f"must be {VERSION}; a newer SGen Lab may have written this link")
+    if pairs.get("v", VERSIONS[0]) not in VERSIONS:
+        problem = f"must be {' or '.join(VERSIONS)}; a newer SGen Lab may have written this link"
+        raise ParameterError("v", problem)
     return ARCHITECTURES[ARCH.parse(pairs.get("arch", ARCH.default))]
 
 
@@ -109,7 +119,7 @@ def from_pairs(pairs: Mapping[str, str]) -> Model:
     """Keys that are not the model's are left to the caller."""
     architecture = architecture_of(pairs)
     values = _parse(architecture, pairs)
-    if "K" in values:
+    if "K" in values or "J" in values:
         return architecture(**values)
     example = architecture(**_parse(architecture, read_query(architecture.example)))
     if values.get("N", example.N) != example.N:
@@ -120,16 +130,26 @@ def from_pairs(pairs: Mapping[str, str]) -> Model:
 
 def to_pairs(model: Model) -> dict[str, str]:
     if not hasattr(require_model(model), "arch"):
-        raise ParameterError("model", "has weights given as numbers, which a link cannot hold")
-    pairs = {key: PARAMETERS[key].format(getattr(model, key)) for key in model.link_keys()}
+        raise ParameterError("model", "has a matrix of weights, which a link cannot hold")
+    pairs = {
+        key: parameter.format(getattr(model, key))
+        for key, parameter in own_parameters(type(model)).items()
+        if key in FIRST_KEYS or getattr(model, key) != parameter.default
+    }
     # Write whichever of the two is shorter, so long as it gives back the same β to the last bit.
     gain = float(f"{model.gain:.9g}")
     pairs["gain"] = PARAMETERS["gain"].format(gain)
     exact = gain * model.beta_c == model.beta and gain <= PARAMETERS["gain"].high
     del pairs["beta" if exact and len(pairs["gain"]) < len(pairs["beta"]) else "gain"]
-    return {"v": VERSION, "arch": model.arch} | pairs
+    return versioned({"arch": model.arch} | pairs)
+
+
+def versioned(pairs: Mapping[str, str]) -> dict[str, str]:
+    """With `v` first, and as low as their keys allow."""
+    rest = {key: text for key, text in pairs.items() if key != "v"}
+    return {"v": VERSIONS[0] if rest.keys() <= FIRST_KEYS else VERSIONS[1]} | rest
 
 
 def _parse(architecture: type[Model], pairs: Mapping[str, str]) -> dict[str, Any]:
-    keys = [key for key in architecture.link_keys() if key in pairs]
-    return {key: PARAMETERS[key].parse(pairs[key]) for key in keys}
+    own = own_parameters(architecture)
+    return {key: own[key].parse(pairs[key]) for key in own if key in pairs}

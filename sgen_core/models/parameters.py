@@ -176,4 +176,6 @@ PARAMETERS = table(
     Parameter("seed", "Seed", "Fixes the random weights, the random start and the noise.",
               1, int, 0, 2**32 - 1),
 )
+WEIGHTS = Parameter("J", "Weights J", "Every weight of arch=custom, with J_1 first.",
+                    None, float, -1e100, 1e100, many=True, longest=1_000_000)
 # fmt: on

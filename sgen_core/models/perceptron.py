@@ -6,9 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from .drawing import stretched
 from .generator import ModeGenerator, SequenceGenerator
 from .model import FILLED_IN
-from .parameters import ParameterError
+from .parameters import WEIGHTS, ParameterError
 from .streams import Stream, random_stream
 from .wiring import DenseLine, require_dense_size
 
@@ -59,7 +60,7 @@ class RandomPerceptron(DensePerceptron):
 
 @dataclass(frozen=True, kw_only=True)
 class CustomPerceptron(DensePerceptron):
-    """Any weight vector `J`, with J_1 first. It has no link, since links hold no weights.
+    """Any weight vector `J`, with J_1 first. Its link holds every weight, exactly.
 
     Examples
     --------
@@ -67,6 +68,9 @@ class CustomPerceptron(DensePerceptron):
     >>> model.N, sg.simulate(model, 100).series.shape
     (3, (100,))
     """
+
+    title = "Perceptron, drawn weights"
+    example = f"J={','.join(2 * (3 * ['1'] + 5 * ['-1'] + 3 * ['1']))}&gain=1.5&sigma=0.01"
 
     N: int = FILLED_IN
     J: tuple[float, ...] = FILLED_IN
@@ -77,6 +81,7 @@ class CustomPerceptron(DensePerceptron):
             raise ParameterError("J", "must be a vector of at least two finite real numbers")
         if self.N not in (None, len(J)):
             raise ParameterError("N", f"must be the length of J, {len(J)}, not {self.N}")
+        WEIGHTS.check(float(abs(J).max()))
         self._set("J", tuple(J.astype(float).tolist()))
         self._set("N", len(J))
         super().__post_init__()
@@ -87,3 +92,11 @@ class CustomPerceptron(DensePerceptron):
 
     def replace(self, **changes: Any) -> Self:
         return super().replace(**{"N": None} | changes)
+
+    def _resizing(self, N: int) -> dict[str, Any]:
+        return {"J": stretched(self.line.J, N)}
+
+
+# Named only now, since Model wants every field of a named class in the parameter table. J is not
+# there: it has no control and cannot be swept, and links write it by themselves.
+CustomPerceptron.arch = "custom"

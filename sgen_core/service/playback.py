@@ -1,45 +1,90 @@
-"""A series to step through, and to listen to."""
+"""What goes with the running system: its opening, its exponent, its weights to draw, its sound."""
 
 import io
 import wave
-from dataclasses import dataclass
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Floats
+from ..charts import Axis, Chart, Curve, Row, View
+from ..dynamics.tangent import lap_samples
+from ..models.drawing import spectrum, with_bars, with_points
+from ..models.generator import SequenceGenerator
+from ..models.model import Model
+from ..models.perceptron import CustomPerceptron
 from ..models.portrayal import weights_by_distance
+from ..notation import format_number
+from ..studies.exponents import lyapunov
+from ..studies.mode_meter import ModeMeter
+from ..studies.settling import settling_time
 from ..studies.simulation import Simulation
 from . import looks as series
-from .cache import cached_locally
+from .budget import affordable
+from .cache import cached, cached_locally
+from .scenery import COLOURS
 
-FILM_SAMPLES, SHOWN_VALUES, SHOWN_UNITS = 300, 24, 4
+OPENING_LAPS = 20  # of the delay line; a ring gets ten times as many sweeps
+EXPONENT_BUDGET, EXPONENT_LAPS = 1e8, (32, 2048)
 SAMPLES_A_SECOND, SECONDS, OVERSAMPLING, VOLUME = 2000, 3, 8, 0.3
 
 
-@dataclass(frozen=True)
-class Film:
-    series: Floats  # one value before the first frame, and then one for each
-    output: Floats
-    # Of a line: the values before `series`, oldest first. Of a ring: its first units in each frame.
-    values: Floats
-    weights: Floats  # of the values shown, a row for each hidden unit
+def opening(look: series.Look) -> View:
+    """The first samples from the link's start, with nothing done to it."""
+    model, simulation = look.model, Simulation(look.model)
+    count = affordable(model, 2e8, 1, OPENING_LAPS * (10 if model.is_ring else model.N))
+    run = simulation.advance(count, [look.unit] if model.is_ring else None)
+    values = (run.output if look.before_noise else run.series).ravel()
+    time = Axis(f"time t ({model.sample_name}s)")
+    chart = Chart(time, Axis("S"), [Curve(np.arange(1, count + 1), values, width=1.2)])
+    note = f"The first {count:,} {model.sample_name}s from the start, with no kick or change."
+    return View([chart], amplitude_rows(simulation), note, columns=("At the end", "Alone"))
 
 
-@cached_locally
-def film(look: series.Look) -> Film:
-    """From the run that the other panels show: its opening or, for a ring, what follows it."""
-    model, run = look.model, series.run(look)
-    J = weights_by_distance(model, look.unit)
-    weights = J[:SHOWN_UNITS, :SHOWN_VALUES] / max(abs(J).max(), 1e-300)
-    if model.is_ring:
-        count = min(FILM_SAMPLES, len(run.series))
-        units = np.arange(min(model.N + 1, SHOWN_VALUES))
-        later = Simulation(model, initial=run.state).advance(count)
-        states, outputs = later.series, later.output
-        return Film(states[:, look.unit], outputs[:, look.unit], states[1:, units], weights)
-    begin = SHOWN_VALUES
-    shown = slice(begin, begin + FILM_SAMPLES)
-    return Film(run.series[shown], run.output[shown], run.series[:begin], weights)
+def amplitude_rows(simulation: Simulation) -> list[Row]:
+    meter = ModeMeter.of(simulation.model)
+    found = zip(meter.modes, meter.amplitudes(simulation.state), meter.expected, strict=True)
+    return [
+        Row(f"Amplitude at {round(mode.wave_number, 1):g}", f"{now:.3f}", f"{alone:.3f}")
+        for mode, now, alone in found
+    ]
+
+
+@cached
+def exponent(model: Model) -> dict[str, Any]:
+    """The largest Lyapunov exponent, from a short run."""
+    fewest, most = (laps * lap_samples(model) for laps in EXPONENT_LAPS)
+    samples = affordable(model, EXPONENT_BUDGET, fewest, most)
+    found = lyapunov(model, samples, transient=min(settling_time(model), samples))
+    value = found.value if abs(found.value) > 3 * found.error else 0.0
+    return {
+        "value": max(value, -1e3),
+        "text": f"λ {'=' if value else '≈'} {format_number(value, 2)}",
+    }
+
+
+def drawing(look: series.Look) -> dict[str, Any]:
+    """What the editor shows."""
+    J, model = _weights(look), look.model
+    is_one_neuron = isinstance(model, SequenceGenerator) and not model.has_hidden_layer
+    note = "" if is_one_neuron else "These are one unit's weights. Drawing leaves only that unit."
+    points, bars = (values.round(6).tolist() for values in (J, spectrum(J)))
+    return {"points": points, "bars": bars, "note": note, "colours": COLOURS}
+
+
+def drawn(look: series.Look, stroke: Mapping[int, float], are_bars: bool) -> CustomPerceptron:
+    """The perceptron after a stroke. It stays as far from onset, so that any drawing is heard."""
+    model = look.model
+    J = (with_bars if are_bars else with_points)(_weights(look), stroke)
+    kept = set(CustomPerceptron.link_keys()) - {"gain", "start"}
+    custom = CustomPerceptron(J=tuple(J), **{key: getattr(model, key) for key in kept})
+    has_onsets = np.isfinite([model.beta_c, custom.beta_c]).all()
+    return custom.replace(gain=float(f"{model.gain:.6g}")) if has_onsets else custom
+
+
+def _weights(look: series.Look) -> Floats:
+    return weights_by_distance(look.model, look.unit)[0]
 
 
 @cached_locally

@@ -38,12 +38,13 @@ SHOWN = """() => {
     return Object.fromEntries(all(document, '[data-panel]').filter(shown).map(panel => [
         panel.dataset.panel, {
             stale: panel.hasAttribute('data-stale'),
-            film: all(panel, '.player').some(shown),
-            words: all(panel, '.legend, table, .note, .offer').map(e => e.textContent).join(''),
+            film: all(panel, '.screen').some(shown) && panel.dataset.frame > 0,
+            words: all(panel, '.view :is(.legend, table, .note, .offer)')
+                .map(e => e.textContent).join(''),
             charts: all(panel, '.js-plotly-plot').map(plot => digest(JSON.stringify(plot.data))),
         }])) }"""
 CONTROLS = """() => [...document.querySelectorAll('#explore .control')]
-    .filter(control => !control.closest('[hidden]') && !control.closest('.player'))
+    .filter(control => !control.closest('[hidden]'))
     .flatMap(control => [...control.querySelectorAll('input, select, [aria-pressed]')])
     .map(e => [e.id || e.textContent, e.ariaPressed ?? e.value])"""
 # Analyze and Sweeps keep a file, and the choices made about it, out of their links.
@@ -80,7 +81,9 @@ class Visitor:
 
     def drag(self):
         if box := self.pick(
-            "[type=range], .nsewdrag" if self.random.random() < 0.3 else "[type=range]"
+            "[type=range], .nsewdrag, .brush, canvas[role]"
+            if self.random.random() < 0.3
+            else "[type=range]"
         ):
             for i in range(3):
                 across, down = self.random.uniform(0.02, 0.8), self.random.uniform(0.3, 0.7)
@@ -111,7 +114,7 @@ class Visitor:
             self.click("fieldset label")
 
     def button(self):
-        self.click("button:not(#sweeps-upload *), summary")
+        self.click("button:not(#sweeps-upload *, [data-export=film]), summary")
 
     def unfold(self):
         self.click("details:not([open], .corner *) > summary")

@@ -58,24 +58,6 @@ def test_a_preset_has_a_computed_thumbnail_and_opens(visit):
     assert address(page)["K"] == "220,223"
 
 
-def test_rewinding_replays_the_same_noise_until_there_is_a_new_seed(visit):
-    page = visit("?sigma=0.2&panels=playback")
-    network = page.get_by_role("img", name="The network")
-
-    def third_step():
-        for name in ("Rewind", "Step", "Step", "Step"):
-            press(page, name)
-        return network.inner_html()
-
-    first = third_step()
-    press(page, "Play")
-    expect(network).not_to_contain_text("t = 3:")
-    press(page, "Pause")
-    assert third_step() == first
-    press(page, "New seed")
-    assert third_step() != first
-
-
 def test_a_pinned_pair_is_drawn_together_and_is_one_link(visit):
     page = visit("?N=50&K=17&sigma=0.1&tau=0.02")
     before = reading(page, "broadening")
@@ -158,6 +140,7 @@ def test_every_panels_script_gives_the_numbers_on_the_page(visit, tmp_path):
                 scripts[name] = exported(page, name, "Python").read_text("utf-8")
                 shown += panel(page, name).locator("tbody td:nth-child(2)").all_inner_texts()
     assert set(scripts) == set(PANELS)
+    del scripts["playback"]  # it has no table, and its numbers move
     (tmp_path / "all.py").write_text("\n".join(scripts.values()), "utf-8")
     printed = subprocess.check_output([sys.executable, "all.py"], cwd=tmp_path, encoding="utf-8")
     assert [line.split("\t")[1] for line in printed.splitlines() if "\t" in line] == shown

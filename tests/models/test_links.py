@@ -28,6 +28,9 @@ def models(draw):
     for key in sorted(set(architecture.link_keys()) - {left_out, "rule"}):
         value = values_of(PARAMETERS[key])
         values[key] = draw(st.tuples(*[value] * modes) if PARAMETERS[key].many else value)
+    if architecture is sg.CustomPerceptron:
+        values["J"] = draw(st.lists(st.floats(-1e6, 1e6), min_size=2, max_size=30))
+        del values["N"]
     try:
         return architecture(**values)
     except sg.ParameterError:
@@ -86,7 +89,7 @@ def test_left_out_values():
         ("arch=committee&rule=parallel", "rule must be sequential"),
         ("K=3,7&start=3", "start must be random or a mode's number, at most 2"),
         ("arch=random-perceptron&rule=parallel&N=100000", "N must be at most"),
-        ("v=2", "v must be 1"),
+        ("v=3", "v must be 1 or 2"),
         ("series.csv", "link must hold key=value pairs"),
     ],
 )
@@ -95,9 +98,20 @@ def test_an_error_names_the_parameter_and_what_it_allows(link, message):
         sg.from_link(link)
 
 
-def test_weights_given_as_numbers_have_no_link():
+def test_a_matrix_has_no_link_and_nor_have_too_many_weights():
     with pytest.raises(ValueError, match="link cannot hold"):
-        sg.to_link(sg.CustomPerceptron(J=np.ones(5), beta=1))
+        sg.to_link(sg.CustomNetwork(J=np.eye(5), beta=1))
+    model = sg.CustomPerceptron(J=np.random.default_rng(0).normal(size=4000), beta=1)
+    with pytest.raises(
+        ValueError, match=r"link would have 7\d,\d+ characters, and may have 60,000"
+    ):
+        sg.to_link(model)
+    assert sg.Simulation.from_dict(sg.Simulation(model).to_dict()).model == model
+
+
+@pytest.mark.parametrize("arch", ARCHITECTURES)
+def test_only_a_link_with_a_later_key_says_version_2(arch):
+    assert read_query(sg.to_link(sg.from_link(f"arch={arch}")))["v"] == "12"[arch == "custom"]
 
 
 @pytest.mark.parametrize(

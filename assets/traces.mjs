@@ -1,0 +1,125 @@
+// The running system against time: its series, with what was done to it, and its twin's distance.
+
+import { grouped, within } from "./diagram.mjs";
+import { last } from "./reel.mjs";
+
+const SECONDS = 8; // across the trace
+const MOST_SAMPLES = 1000; // beyond these it shows the series' outline
+const DECADES = [-12, 1];
+const MOST_POINTS = 240;
+
+// From a value between `low` and `high` to a pixel between `from` and `to`.
+export const ruler = (low, high, from, to) => (value) => from + ((within(value, low, high) - low) / (high - low)) * (to - from);
+
+function samplesOf(frames, name, x, y) {
+  const points = [];
+  for (const { time, stride, [name]: values } of frames) {
+    const count = values ? Math.min(stride, values.length) : 0;
+    for (let back = count - 1; back >= 0; back--) points.push(x(time - back), y(values[values.length - 1 - back]));
+  }
+  return points;
+}
+
+export class Trace {
+  constructor(box, em, { edge }) {
+    Object.assign(this, { box, title: "The series", y: ruler(-edge, edge, box.y + box.height, box.y + 1.2 * em) });
+  }
+
+  still(pen) {
+    const { x, width } = this.box;
+    pen.ground(this.box);
+    pen.line([x, this.y(0), x + width, this.y(0)], pen.edge);
+  }
+
+  moving(pen, { reel, place, frame, playhead, speed, scenery }) {
+    const { box } = this;
+    const span = Math.max(SECONDS * speed, 24);
+    const begin = Math.max(playhead - span, 0);
+    const x = ruler(begin, begin + span, box.x, box.x + box.width - 0.6 * pen.em);
+    const frames = reel.frames.slice(reel.placeOf(begin), place + 1);
+    if (span <= MOST_SAMPLES) this.series(pen, frames, x);
+    else this.outline(pen, frames, x);
+    this.marks(pen, reel.marks.filter(({ time }) => time >= begin), x);
+    const clock = `t = ${grouped(frame.time)} ${scenery.sample}${frame.time === 1 ? "" : "s"}`;
+    const hasRoom = pen.widthOf(clock) < box.width - 6.5 * pen.em;
+    pen.text(hasRoom ? clock : grouped(frame.time), box.x + box.width, box.y - 0.45 * pen.em, { align: "right" });
+  }
+
+  // The ground between two lines of points, in the colour of each side of zero.
+  shade(pen, points, alpha) {
+    const zero = this.y(0);
+    pen.area(points.map((value, i) => (i % 2 ? Math.min(value, zero) : value)), pen.positive, alpha);
+    pen.area(points.map((value, i) => (i % 2 ? Math.max(value, zero) : value)), pen.negative, alpha);
+  }
+
+  series(pen, frames, x) {
+    const [points, zero] = [samplesOf(frames, "recent", x, this.y), this.y(0)];
+    const width = Math.max(0.7 * (x(last(frames).time) - x(last(frames).time - 1)), 1);
+    for (let i = 0; i < points.length; i += 2) pen.bar(points[i] - width / 2, zero, width, zero - points[i + 1], 0.45);
+    pen.line(samplesOf(frames, "twin", x, this.y), pen.twin, 2);
+    pen.line(points, pen.ink, 1, 0.75);
+    pen.disc(...points.slice(-2), 0.25 * pen.em, pen.ink);
+  }
+
+  outline(pen, frames, x) {
+    const [low, high] = [0, 1].map((side) => frames.map(({ time, extremes }) => [x(time), this.y(extremes[side])]));
+    this.shade(pen, [...high, ...low.reverse()].flat(), 0.5);
+    pen.line([...high, NaN, NaN, ...low].flat(), pen.ink, 1, 0.6);
+  }
+
+  // The newest labels come first. One that would cover them goes below, or is left out.
+  marks(pen, marks, x) {
+    const { box } = this;
+    const rows = [box.y + 1.05 * pen.em, box.y + box.height - 0.3 * pen.em].map((y) => ({ y, free: box.x + box.width }));
+    for (const { label, from, time } of marks.reverse()) {
+      pen.rect(x(from), box.y, x(time) - x(from), box.height, pen.soft, 0.14);
+      pen.line([x(time), box.y, x(time), box.y + box.height], pen.soft);
+      const width = pen.widthOf(label) + 0.6 * pen.em;
+      const left = x(time) - width > box.x ? x(time) - width : x(time);
+      const row = rows.find(({ free }) => left + width <= free);
+      if (!row) continue;
+      pen.text(label, left + 0.3 * pen.em, row.y, { colour: pen.ink });
+      row.free = left;
+    }
+  }
+}
+
+export class Distance {
+  constructor(box, em) {
+    Object.assign(this, { box, title: box.width > 18 * em ? "Distance to the twin" : "Distance", y: ruler(...DECADES, box.y + box.height, box.y) });
+  }
+
+  still(pen) {
+    const { x, width } = this.box;
+    pen.ground(this.box);
+    for (const [decade, label] of [[0, "1"], [-6, "10⁻⁶"], [-11, "10⁻¹¹"]]) {
+      pen.line([x + 2.5 * pen.em, this.y(decade), x + width, this.y(decade)], pen.rule);
+      pen.text(label, x + 0.3 * pen.em, this.y(decade) + 0.35 * pen.em, { size: 0.85 });
+    }
+  }
+
+  moving(pen, { reel, place, playhead, speed, exponent }) {
+    const { box } = this;
+    const born = last(reel.marks.filter(({ label }) => label === "twin"))?.time ?? 0;
+    const frames = reel.frames.slice(reel.placeOf(born), place + 1).filter(({ distance }) => distance);
+    if (!frames.length) return;
+    const [begin, every] = [frames[0].time, Math.ceil(frames.length / MOST_POINTS)];
+    const end = Math.max(playhead, begin + SECONDS * speed);
+    const x = ruler(begin, end, box.x + 2.5 * pen.em, box.x + box.width - 0.6 * pen.em);
+    const decade = ({ distance }) => within(Math.log10(distance[0]), ...DECADES);
+    const shown = [...frames.filter((_, i) => i % every === 0), last(frames)];
+    const points = shown.flatMap((frame) => [x(frame.time), this.y(decade(frame))]);
+    pen.line(points, pen.twin, 1.8);
+    pen.disc(...points.slice(-2), 0.25 * pen.em, pen.twin);
+    if (!exponent) return;
+    const hasSlope = exponent.value !== undefined;
+    const legend = hasSlope && box.width > 22 * pen.em ? `- - - ${exponent.text}` : exponent.text;
+    pen.text(legend, box.x + box.width, box.y - 0.45 * pen.em, { align: "right" });
+    if (!hasSlope) return;
+    // The slope that λ gives, from the last change on, for as long as it stays in the chart.
+    const from = frames.find(({ time }) => time >= (last(reel.marks)?.time ?? 0)) ?? last(frames);
+    const slope = exponent.value / Math.LN10;
+    const lasts = Math.min(end - from.time, slope ? (DECADES[Number(slope > 0)] - decade(from)) / slope : Infinity);
+    pen.dashes([x(from.time), this.y(decade(from)), x(from.time + lasts), this.y(decade(from) + slope * lasts)], pen.ink);
+  }
+}

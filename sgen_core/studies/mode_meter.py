@@ -1,0 +1,55 @@
+"""How much of each mode a state holds."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ..arrays import Floats
+from ..models.model import Model
+from ..theory.orbit import Mode, predict
+
+MOST_MODES = 8
+SILENT = 1e-3  # an amplitude
+
+
+@dataclass(frozen=True, eq=False)
+class ModeMeter:
+    """Fits each of a model's strongest modes, as a cosine and a sine, to the whole state."""
+
+    modes: tuple[Mode, ...]  # by wave number
+    fits: Floats  # (modes, 2, values)
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        strongest = sorted(predict(model).modes, key=lambda mode: -mode.response)[:MOST_MODES]
+        modes = sorted(strongest, key=lambda mode: mode.wave_number)
+        turns = np.arange(model.state_size) / model.N
+        fits = np.empty((len(modes), 2, model.state_size))
+        for fit, mode in zip(fits, modes, strict=True):
+            wave = model.shares(mode) * np.exp(-2j * np.pi * mode.wave_number * turns)
+            fit[:] = np.linalg.pinv(np.c_[wave.real, wave.imag], 1e-6)
+        return cls(tuple(modes), fits)
+
+    @property
+    def expected(self) -> list[float]:
+        """The amplitude that each mode would sustain alone: its first harmonic, A over the gain."""
+        return [
+            mode.amplitude and abs(mode.weight) * mode.amplitude / mode.gain for mode in self.modes
+        ]
+
+    @property
+    def has_rivals(self) -> bool:
+        """Whether some modes compete for one unit, so that there can be several attractors."""
+        return len({mode.unit for mode in self.modes}) < len(self.modes)
+
+    def amplitudes(self, states: Floats) -> Floats:
+        """Of one state, or a row for each of several."""
+        return np.linalg.norm(np.tensordot(states, self.fits, (-1, -1)), axis=-1)
+
+    def leader(self, state: Floats) -> int | None:
+        """The strongest mode's number, as `start` counts; None in silence."""
+        amplitudes = self.amplitudes(state)
+        if amplitudes.max(initial=0) < SILENT:
+            return None
+        return self.modes[amplitudes.argmax()].index + 1
