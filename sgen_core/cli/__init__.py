@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -23,6 +24,7 @@ class Parser(argparse.ArgumentParser):
 
 def main(arguments: Sequence[str], *more_commands: Callable[[Commands], None]) -> int:
     """Run a command. A refusal or an OSError is bad input: one line, and exit status 2."""
+    _speak_utf8()
     parser = Parser(prog="sgen", description="Networks that feed their output back in.")
     parser.add_argument("--version", action="version", version=f"SGen Lab {VERSION}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -41,3 +43,10 @@ def main(arguments: Sequence[str], *more_commands: Callable[[Commands], None]) -
         parser.error(str(error))
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def _speak_utf8() -> None:
+    """Windows gives a pipe or a file its local code page, which has no Greek."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

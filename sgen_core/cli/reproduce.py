@@ -9,16 +9,13 @@ from pathlib import Path
 
 import orjson
 
-from ..charts.table import to_csv
-from ..files import replacing
 from ..notation import format_number
 from ..papers import Figure, Outcome, Plan, collections, figures, find
-from ..papers.report import Results, html_report, markdown_table
+from ..papers.report import Results, markdown_table
 from ..papers.summary import as_json, rows
 from ..workers import cores, map_in_order, worker_count
 from . import Commands
-
-REPORT = "report.html"
+from ._report_folder import REPORT, ReportFolder
 
 
 def add_command(commands: Commands) -> None:
@@ -47,20 +44,31 @@ def run(options: argparse.Namespace) -> None:
         return
     workers = worker_count(options.workers)
     plans = [figure.plan(options.seed, options.full) for figure in chosen]
-    if options.output:
-        options.output.mkdir(parents=True, exist_ok=True)
+    folder = options.output and ReportFolder(options.output, chosen, _command(options))
     if options.full:
         print(_forecast(plans, min(workers, cores())), file=sys.stderr, flush=True)
     results: list[tuple[Figure, Outcome]] = []
     try:
-        results.extend(_recompute(chosen, plans, workers))
-    finally:  # an interruption keeps the figures that were finished
-        if options.output and results:
-            _write(options, results)
-    if options.json:
-        print(orjson.dumps([as_json(*result) for result in results]).decode())
-    else:
-        print(_details(*results[0]) if len(results) == 1 else markdown_table(results))
+        for result in _recompute(chosen, plans, workers):
+            results.append(result)
+            if folder:
+                folder.save(results)
+    finally:  # an interruption still tells of the figures that were finished
+        if results:
+            print(_summary(results, options.json))
+        if folder and folder.written:
+            print(folder.describe(), file=sys.stderr)
+
+
+def _command(options: argparse.Namespace) -> str:
+    words = ["sgen reproduce", *options.figures, f"--seed {options.seed}"]
+    return " ".join(words + ["--full"] * options.full)
+
+
+def _summary(results: Results, json: bool) -> str:
+    if json:
+        return orjson.dumps([as_json(*result) for result in results]).decode()
+    return _details(*results[0]) if len(results) == 1 else markdown_table(results)
 
 
 def _chosen(names: list[str]) -> list[Figure]:
@@ -117,13 +125,3 @@ def _details(figure: Figure, outcome: Outcome) -> str:
         lines.append(line + (f"; claimed {claimed}: {finding}" if measurement.claim else ""))
     lines += [f"Verdict: {outcome.verdict}.", *outcome.findings]
     return "\n".join(lines + [f"- {remark}" for remark in figure.remarks])
-
-
-def _write(options: argparse.Namespace, results: Results) -> None:
-    words = ["sgen reproduce", *options.figures, f"--seed {options.seed}"]
-    texts = {f"{figure.id}.csv": to_csv(outcome.charts) for figure, outcome in results}
-    texts[REPORT] = html_report(results, " ".join(words + ["--full"] * options.full))
-    for name, text in texts.items():
-        with replacing(options.output / name) as file:
-            file.write(text.encode())
-    print(f"Wrote {options.output / REPORT}, and each figure's CSV.", file=sys.stderr)

@@ -1,23 +1,25 @@
 """`sgen simulate`: a link's series, as CSV or .npy."""
 
 import argparse
+import signal
 import sys
 import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import orjson
 
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from ..errors import RefusalError
 from ..files import replacing
 from ..models.links import from_link
+from ..models.model import Model
 from ..models.parameters import whole_number
-from ..studies.simulation import simulate
+from ..studies.simulation import Simulation, recordable, simulate
 from . import Commands
-
-VALUES_PER_WRITE = 1 << 18
 
 
 def add_command(commands: Commands) -> None:
@@ -38,27 +40,56 @@ def run(options: argparse.Namespace) -> None:
     if path and path.suffix.lower() not in (".csv", ".npy"):
         raise RefusalError(f"the output must end in .csv or .npy, not {path.name!r}")
     units = options.units and [whole_number("units", n, 1, model.N + 1) - 1 for n in options.units]
+    steps, chosen = recordable(model, options.steps, units)
+    names = [f"S{unit + 1}" for unit in units or range(model.N + 1)] if model.is_ring else ["S"]
+    with (
+        _termination_as_ctrl_c(),
+        replacing(path) if path else nullcontext(sys.stdout.buffer) as file,
+    ):
+        pieces = _recorded(_settled(model, options.transient), steps, chosen, options.before_noise)
+        if path and path.suffix.lower() == ".npy":
+            _write_npy(file, (steps, len(names)) if model.is_ring else (steps,), pieces)
+        else:
+            _write_csv(file, names, pieces)
+
+
+@contextmanager
+def _termination_as_ctrl_c() -> Iterator[None]:
+    """So that `kill`, or a job's time limit, leaves no draft of many gigabytes behind."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
+
+
+def _settled(model: Model, transient: int | None) -> Simulation:
     with warnings.catch_warnings(record=True) as caught:
-        result = simulate(model, options.steps, transient=options.transient, units=units)
+        state = simulate(model, 0, transient=transient).state
     for warning in caught:
         print(f"sgen: {warning.message}", file=sys.stderr)
-    values = result.output if options.before_noise else result.series
-    names = [f"S{unit + 1}" for unit in units or range(model.N + 1)] if model.is_ring else ["S"]
-    if path is None:
-        _write_csv(sys.stdout.buffer, names, values)
-        return
-    with replacing(path) as file:
-        if path.suffix.lower() == ".npy":
-            np.save(file, values)
-        else:
-            _write_csv(file, names, values)
+    return Simulation(model, initial=state)
 
 
-def _write_csv(file: BinaryIO, names: list[str], values: Floats) -> None:
+def _recorded(
+    simulation: Simulation, steps: int, units: Integers | None, before_noise: bool
+) -> Iterator[Floats]:
+    for series, output in simulation.pieces(steps):
+        values = output if before_noise else series
+        yield np.ascontiguousarray(values if units is None else values[:, units])
+
+
+def _write_npy(file: BinaryIO, shape: tuple[int, ...], pieces: Iterable[Floats]) -> None:
+    header = {"descr": np.dtype(float).str, "fortran_order": False, "shape": shape}
+    np.lib.format.write_array_header_1_0(file, header)
+    for values in pieces:
+        file.write(values.data)
+
+
+def _write_csv(file: BinaryIO, names: list[str], pieces: Iterable[Floats]) -> None:
     """Through orjson, which writes the shortest exact digits many times faster than savetxt."""
     file.write(",".join(names).encode() + b"\n")
-    rows = max(1, VALUES_PER_WRITE // len(names))
-    separator = b"],[" if values.ndim == 2 else b","
-    for begin in range(0, len(values), rows):
-        text = orjson.dumps(values[begin : begin + rows], option=orjson.OPT_SERIALIZE_NUMPY)
+    for values in pieces:
+        text = orjson.dumps(values, option=orjson.OPT_SERIALIZE_NUMPY)
+        separator = b"],[" if values.ndim == 2 else b","
         file.write(text.strip(b"[]").replace(separator, b"\n") + b"\n")

@@ -1,7 +1,10 @@
 import csv
 import json
 import re
+import subprocess
+import sys
 
+import driving
 import pytest
 
 import sgen_core as sg
@@ -53,8 +56,44 @@ def test_an_interruption_keeps_the_finished_figures(capsys, tmp_path, monkeypatc
         raise KeyboardInterrupt
 
     monkeypatch.setattr(reproduce, "map_in_order", interrupted)
-    assert run(capsys, "noisy-14", "noisy-4", "-o", tmp_path)[0] == 130
+    status, out, _ = run(capsys, "noisy-14", "noisy-4", "-o", tmp_path)
+    assert (status, out.partition(":")[0]) == (130, "noisy-14")
     assert {path.name for path in tmp_path.iterdir()} == {"report.html", "noisy-14.csv"}
+
+
+def test_a_kill_keeps_the_finished_figures(tmp_path):
+    arguments = ["reproduce", "noisy-14", "noisy-2", "noisy", "--workers", "1", "-o", tmp_path]
+    command = [sys.executable, driving.ROOT / "app.py", *arguments]
+    with driving.running(command, stderr=subprocess.PIPE) as process:
+        assert any("[2/19]" in line for line in process.stderr)
+        process.kill()
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert (tmp_path / "noisy-14.csv").stat().st_size
+    assert re.search(r'unfinished: \d+ of 19.*<section id="noisy-14">.*</html>', report, re.S)
+
+
+def test_a_rerun_keeps_whatever_it_would_change(capsys, tmp_path):
+    def files():
+        found = filter(lambda path: path.is_file(), tmp_path.rglob("*"))
+        return {path.relative_to(tmp_path).as_posix(): path.read_bytes() for path in found}
+
+    run(capsys, "noisy-14", "noisy-2", "-o", tmp_path)
+    first = files()
+    run(capsys, "noisy-14", "noisy-2", "-o", tmp_path)
+    assert files() == first
+    assert not (tmp_path / "earlier-1").exists()
+
+    (tmp_path / "noisy-2.csv").write_bytes(b"my notes")
+    assert "earlier-1" in run(capsys, "noisy-2", "-o", tmp_path)[2]
+    assert files()["earlier-1/noisy-2.csv"] == b"my notes"
+    assert files()["earlier-1/report.html"] == first["report.html"]
+    assert files()["noisy-2.csv"] == first["noisy-2.csv"]
+
+
+def test_a_file_that_cannot_be_written_is_refused_before_any_work(capsys, tmp_path):
+    (tmp_path / "noisy-2.csv").mkdir()
+    status, out, err = run(capsys, "noisy-14", "noisy-2", "-o", tmp_path)
+    assert (status, out, err.count("\n")) == (2, "", 1)
 
 
 def test_full_says_first_how_long_it_will_take(capsys):

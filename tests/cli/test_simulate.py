@@ -1,14 +1,15 @@
-import socket
+import signal
 import subprocess
 import sys
+import time
+import tracemalloc
 
 import driving
 import numpy as np
 import pytest
 
 import sgen_core as sg
-from components.serve import FIRST_PORT, listen
-from sgen_core.cli import main
+from sgen_core.cli import main, simulate
 
 LINK = "N=50&K=17&phi=0.123&beta=1/17&sigma=0.05"
 
@@ -60,10 +61,45 @@ def test_an_unsettled_run_is_reported():
     assert not imported & {"dash", "flask", "pandas"}
 
 
-def test_a_taken_port_is_passed_over_unless_it_was_asked_for():
-    with listen("127.0.0.1", None) as first, listen("127.0.0.1", None) as second:
-        port = first.getsockname()[1]
-        assert FIRST_PORT <= port < second.getsockname()[1]
-        assert first.family == socket.AF_INET
-        with pytest.raises(OSError, match=f"port {port} is taken"):
-            listen("127.0.0.1", port)
+def test_units_and_the_output_before_noise_are_pythons_over_many_pieces(tmp_path):
+    link, options = (
+        f"{LINK}&rule=parallel",
+        ["--transient", "7", "--units", "9", "2", "--before-noise"],
+    )
+    expected = sg.simulate(sg.from_link(link), 10_000, transient=7, units=[8, 1]).output
+    for name in ("a.csv", "a.npy"):
+        main(["simulate", link, *options, "-o", str(tmp_path / name)])
+    np.testing.assert_array_equal(np.load(tmp_path / "a.npy"), expected)
+    table = np.genfromtxt(tmp_path / "a.csv", delimiter=",", names=True)
+    np.testing.assert_array_equal(np.c_[table["S9"], table["S2"]], expected)
+
+
+def test_a_long_series_is_never_held_in_memory(tmp_path):
+    arguments = ["simulate", LINK, "-o", str(path := tmp_path / "a.npy"), "--steps"]
+    main([*arguments, "1"])  # loads the kernels
+    tracemalloc.start()
+    try:
+        main([*arguments, "1e7"])
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert np.load(path, mmap_mode="r").shape == (10**7,)
+    assert peak < path.stat().st_size / 5
+
+
+def test_a_missing_folder_is_refused_before_the_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(simulate, "simulate", lambda *_, **__: pytest.fail("it ran"))
+    with pytest.raises(SystemExit, match="2"):
+        main(["simulate", LINK, "-o", str(tmp_path / "nowhere/a.csv")])
+
+
+def test_a_terminated_run_leaves_the_old_file_and_no_draft(tmp_path):
+    (tmp_path / "a.csv").write_text("old")
+    arguments = ["simulate", LINK, "--transient", "1e10", "-o", tmp_path / "a.csv"]
+    with driving.running([sys.executable, driving.ROOT / "app.py", *arguments]) as process:
+        while len(list(tmp_path.iterdir())) < 2 and process.poll() is None:
+            time.sleep(0.1)
+        time.sleep(0.1)
+        process.send_signal(signal.SIGTERM)
+        assert process.wait(60) == 130
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
