@@ -2,6 +2,7 @@
 
 import gzip
 import logging
+import socket
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -51,7 +52,17 @@ def explained(draw: Callable[[Argument], View], argument: Argument) -> View:
 
 def in_turn(work: Callable[[], Argument]) -> Argument:
     """Do this request's heavy work when its turn comes, or raise BusyError."""
+    if connection := request.environ.get("gunicorn.socket"):
+        return queue.run(work, partial(_is_closed, connection))
     return queue.run(work, request.environ.get("waitress.client_disconnected", lambda: False))
+
+
+def _is_closed(connection: socket.socket) -> bool:
+    """Looks at the bare socket, beneath any TLS, and takes nothing from it."""
+    try:
+        return not socket.socket.recv(connection, 1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
+    except OSError as error:
+        return isinstance(error, ConnectionError)
 
 
 def compiling() -> Response:

@@ -1,11 +1,8 @@
 """`sgen serve`: the page, on waitress."""
 
 import argparse
-import errno
-import logging
 import os
 import socket
-import sys
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -13,10 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from sgen_core.models.parameters import whole_number
-
-FIRST_PORT, PORTS_TRIED = 8050, 50
-LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
+from .listening import EVERYWHERE, FIRST_PORT, LOOPBACK, listen
 
 
 def add_command(commands: Any, create_server: Callable[[], Any]) -> None:
@@ -36,6 +30,7 @@ def serve(create_server: Callable[[], Any], options: argparse.Namespace) -> None
         os.environ["SGEN_LESSONS"] = str(options.lessons)
     host = options.host or (EVERYWHERE if options.classroom else LOOPBACK)
     listener = listen(host, options.port)
+    os.environ["SGEN_HOSTS"] = f"{os.environ.get('SGEN_HOSTS', '')},{host}"  # it may be a name
     name = {EVERYWHERE: LOOPBACK, "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     port = listener.getsockname()[1]
     address = f"http://{name}:{port}/"
@@ -62,38 +57,9 @@ def in_background(application: Any) -> str:
 
 
 def run_waitress(application: Any, listener: socket.socket) -> None:
-    import waitress
+    from . import web_server  # here, so that the other commands load no web package
 
-    from sgen_core.service.queue import LONGEST_QUEUE
-
-    sys.setswitchinterval(0.001)  # a live frame must not wait 5 ms for the GIL at every turn
-    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
-    waitress.serve(
-        application,
-        sockets=[listener],
-        threads=LONGEST_QUEUE + 8,  # the queue can never hold them all
-        connection_limit=1000,
-        asyncore_use_poll=True,
-        channel_request_lookahead=1,  # lets queued work notice that its visitor has left
-        max_request_body_size=70 * 2**20,  # an upload, in base 64
-        _quiet=True,
-    )
-
-
-def listen(host: str, port: int | None) -> socket.socket:
-    """On the port asked for, or else on the first free one."""
-    ports = range(FIRST_PORT, FIRST_PORT + PORTS_TRIED)
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    for candidate in ports if port is None else [whole_number("port", port, 0, 65535)]:
-        try:
-            return socket.create_server((host, candidate), family=family, backlog=1024)
-        except OSError as error:
-            if error.errno != errno.EADDRINUSE:
-                cause = (error.strerror or "").partition(" (")[0]
-                raise OSError(f"cannot listen on {host}, port {candidate}: {cause}") from error
-    if port is None:
-        raise OSError(f"ports {ports[0]} to {ports[-1]} are all taken; choose one with --port")
-    raise OSError(f"port {port} is taken; choose another, or leave --port out for a free one")
+    web_server.run(application, listener)
 
 
 def _report_warm_up() -> None:

@@ -16,7 +16,7 @@ from sgen_core.errors import RefusalError
 from sgen_core.models.links import read_query
 from sgen_core.service.warmup import Stage, has_reached
 
-from . import api, export, share
+from . import api, export, hosts, share
 from .discovery import declared
 from .pages import Page
 from .view import attributes
@@ -64,6 +64,7 @@ def create_app() -> Dash:
         None, [api.routes, export.routes, *(page.routes for page in pages.values())]
     ):
         app.server.register_blueprint(routes, url_prefix="/api")
+    app.server.before_request(hosts.refuse_foreign_name)
     app.server.register_error_handler(DependencyException, lambda _: ("no such file", 404))
     app.server.add_url_rule("/healthz", view_func=_health)
     app.server.add_url_rule(f"/{PLOTLY_ADDRESS}", view_func=_plotly)

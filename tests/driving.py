@@ -50,11 +50,20 @@ def running(command, **options):
 def serving(*arguments, port=0, wait=True, **environment):
     """Yields the process, with its `address`."""
     command = [sys.executable, ROOT / "app.py", "--no-browser", "--port", str(port), *arguments]
-    with running(command, stdout=subprocess.PIPE, env=os.environ | environment) as process:
+    options = {"stdout": subprocess.PIPE, "encoding": "utf-8", "env": os.environ | environment}
+    with running(command, **options) as process:
         process.address = re.search(r"http://\S+", process.stdout.readline()).group()
         if wait:
             wait_until_healthy(process.address + "healthz")
         yield process
+
+
+def required(program, package):
+    """The path of a program that a test cannot do without."""
+    search = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
+    if path := shutil.which(program, path=search):
+        return path
+    raise RuntimeError(f"This needs {program}. Install {package}.")
 
 
 def find_chromium():
