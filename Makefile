@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: run test check bench docs pins
+.PHONY: run test check browsers bench docs pins
 
 run: .venv/requirements.txt
 	$(BIN)/python app.py
@@ -15,6 +15,13 @@ check: .venv/requirements-dev.txt
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Do the styles and scripts use only what older browsers have? Needs Node.js 20.
+browsers: .ci/browsers/node_modules
+	$</.bin/eslint --config .ci/browsers/eslint.config.mjs assets
+
+.ci/browsers/node_modules: .ci/browsers/package-lock.json
+	npm ci --prefix $(@D) --ignore-scripts --loglevel error
 
 bench: .venv/requirements-dev.txt
 	$(BIN)/python -m benchmarks

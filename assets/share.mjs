@@ -1,14 +1,18 @@
 // Links on their way out of the page, and into it.
 
-// A classroom's page is plain HTTP, where there is no navigator.clipboard.
+// A classroom's page is plain HTTP, where there is no navigator.clipboard. The older command
+// copies what is selected, and in Safari does nothing otherwise.
 export function copy(text, button) {
-  const fill = (event) => {
-    event.clipboardData.setData("text/plain", text);
-    event.preventDefault();
-  };
-  document.addEventListener("copy", fill, { once: true });
+  const field = Object.assign(document.createElement("textarea"), { value: text, readOnly: true });
+  field.style.cssText = "position: fixed; top: 0; opacity: 0; font-size: 16px"; // no scroll or zoom
+  button.after(field); // and not in the body, which is inert behind a dialog
+  field.focus();
+  field.setSelectionRange(0, text.length);
+  const copied = document.execCommand("copy");
+  field.remove();
+  button.focus();
   button.label ??= button.textContent;
-  button.textContent = document.execCommand("copy") ? "Copied" : "Not allowed here";
+  button.textContent = copied ? "Copied" : "Not allowed here";
   setTimeout(() => (button.textContent = button.label), 1500);
 }
 
