@@ -28,6 +28,7 @@ def test_only_classroom_mode_listens_beyond_this_machine(visit):
         page = visit(base=server.address)
         page.get_by_role("button", name="Share").click()
         expect(page.locator("#share-link")).to_contain_text([*local_hosts(), "127.0.0.1"][0])
+        page.close()  # a running page would miss its server
         server.kill()
         said = server.stdout.read()
     assert "anyone on this network" in said
@@ -90,5 +91,8 @@ def test_several_processes_behind_a_proxy_share_redis_and_outlive_it(visit, tmp_
 
             # Nearly the longest link, and three times as long inside the page's own requests.
             link = "N=50&K=7&phi=0&panels=spectrum".ljust(MAX_LINK_LENGTH - 9, "&")
-            assert reading(visit(f"?{link}", base=base), "spectrum")[1] == "7.00"
+            page.goto(f"{base}?{link}")
+            driving.wait_until_complete(page)
+            assert reading(page, "spectrum")[1] == "7.00"
             assert page.request.get(base, headers={"Host": "lab.example.edu"}).status == 200
+            page.close()

@@ -46,7 +46,7 @@ def window(request):
         yield window
 
 
-def test_a_visitor_can_slide_change_the_theme_and_copy_the_link(window, site):
+def test_a_visitor_can_watch_slide_change_the_theme_and_copy_the_link(window, site):
     def until(condition):
         WebDriverWait(window, 90, 0.1).until(
             lambda _: window.execute_script(f"return Boolean({condition})"), condition
@@ -73,6 +73,9 @@ def test_a_visitor_can_slide_change_the_theme_and_copy_the_link(window, site):
     find("#N").send_keys("64", Keys.ENTER)
     until(f"/N=64/.test(location.search) && {driving.COMPLETE}")
     until("document.querySelector('[data-panel=spectrum] .main-svg .trace')")
+
+    shown = find("[data-panel=playback]").get_attribute("data-time")
+    until(f"document.querySelector('[data-panel=playback]').dataset.time > {shown}")
 
     before = background()
     find("#theme").click()
