@@ -17,7 +17,7 @@ export class LineDiagram {
   constructor(box, em, scenery) {
     const { weights, size } = scenery;
     const count = weights[0].length;
-    const cells = { x: box.x + 1.7 * em, y: box.y, width: box.width - 1.7 * em, height: 0.36 * box.height };
+    const cells = { x: box.x + 1.7 * em, y: box.y, width: box.width - 1.7 * em, height: Math.min(0.36 * box.height, Math.max(box.height - 7 * em, 2 * em)) };
     const radius = within(0.1 * box.height, 1.1 * em, 2.4 * em);
     const bus = box.y + box.height - 0.65 * em;
     const middle = cells.x + cells.width / 2;
@@ -51,7 +51,7 @@ export class LineDiagram {
       pen.line(Array.from({ length: 21 }, (_, i) => this.onSquash(x, y, i / 10 - 1)).flat(), pen.soft, 1.2);
     }
     const right = { align: "right" };
-    pen.text("weights", cells.x + cells.width, (top + level - radius) / 2 + 1.25 * em, right);
+    pen.text("weights", cells.x + cells.width, Math.min((top + level - radius) / 2 + 1.25 * em, level - 1.3 * em), right);
     const unseen = scenery.neurons > neurons.length ? `${neurons.length} of ${scenery.neurons} ` : "";
     const words = neurons.length > 1 ? [`${unseen}neurons`] : ["one neuron adds up,", `then squashes (${scenery.neuron})`];
     const baseline = neurons.length > 1 ? bus + 0.35 * em : level;

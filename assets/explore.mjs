@@ -79,6 +79,7 @@ export class Explore {
     let unpainted;
     while (this.waiting.length || unpainted) {
       const edit = (this.flying = this.waiting.shift());
+      const asked = performance.now();
       const request = edit && this.request(edit);
       if (unpainted) await this.show(unpainted);
       unpainted = undefined;
@@ -87,7 +88,7 @@ export class Explore {
       announce(reply.waiting ?? "");
       if (reply.waiting) this.retry(edit);
       else if (reply.failed) this.recover(edit, reply.failed);
-      else unpainted = { ...reply, isJump: edit.isJump, alerts: [...(edit.alerts ?? []), ...reply.alerts] };
+      else unpainted = { ...reply, isJump: edit.isJump, latency: performance.now() - asked, alerts: [...(edit.alerts ?? []), ...reply.alerts] };
       this.link = reply.link ?? this.link;
     }
     this.restTimer = setTimeout(() => this.rest(), this.lastEdit + REST - performance.now());
@@ -112,14 +113,14 @@ export class Explore {
     else this.waiting.unshift({ link: this.link ?? "", alerts: [problem] });
   }
 
-  async show({ link, isJump, alerts, patch, views }) {
+  async show({ link, isJump, latency, alerts, patch, views }) {
     this.shown = this.panels.map(({ root }) => root).filter((root) => root.dataset.panel in views);
     this.setAlerts(alerts);
     const { display } = document.documentElement.dataset;
     const inHand = [this.flying, ...this.waiting].map((edit) => edit?.element);
     applyPatch(patch, (control) => control.typed || inHand.includes(control.id));
     if (display !== document.documentElement.dataset.display) this.repaint();
-    this.player.follow(link, isJump);
+    this.player.follow(link, isJump, latency);
     this.editor.show(inHand.some(Boolean));
     const live = (this.live = this.shown.filter((root) => views[root.dataset.panel]).map(panelAt));
     for (const panel of live) panel.write(views[panel.root.dataset.panel]);

@@ -25,7 +25,8 @@ export function penOn(canvas, { width, height }, style, ratio = window.devicePix
 
 export class Pen {
   constructor(context, style) {
-    Object.assign(this, style, { context, thin: style.em / 12 });
+    // A line of exactly one pixel is several times quicker to draw than one a shade wider.
+    Object.assign(this, style, { context, thin: Math.max(Math.round(style.em / 6) / 2, 1) });
   }
 
   begin(alpha) {

@@ -22,6 +22,7 @@ const BUTTONS = `<div class="buttons"><button class="play"></button>
 const FOLLOW = `<button id="start-follow" title="Start the other panels on the rhythm that leads now" hidden></button>`;
 const STUCK = "With no noise, a rhythm that has died out cannot grow again. Kick it, or raise σ.";
 const LONGEST_TICK = 0.1; // seconds: after a longer gap it goes on from where it was
+const LEAST_AREA = 1050; // square ems; in less room the type shrinks
 const SLOW = 5; // samples a second at which numbers can be read
 
 export class Player {
@@ -62,17 +63,18 @@ export class Player {
     document.addEventListener("visibilitychange", () => this.moveOrStop());
   }
 
-  // The page has a new link, or is about to. A jump to another experiment starts it anew.
+  // The page is about to have a new link.
   outdate() {
     this.isAtRest = false;
     this.showWhetherBusy();
   }
 
-  follow(link, isJump) {
+  // A jump to another experiment starts it anew.
+  follow(link, isJump, latency) {
     this.hasJumped ||= isJump;
     if (this.root.hidden) return;
     if (link !== this.runner.link) this.exponent = undefined;
-    this.runner.follow(link, this.hasJumped);
+    this.runner.follow(link, this.hasJumped, latency);
     this.hasJumped = false;
   }
 
@@ -129,7 +131,9 @@ export class Player {
   // After a change of size or theme.
   refresh() {
     const [{ clientWidth: width, clientHeight: height }, style] = [this.screen, styleAt(this.screen)];
-    this.room = { box: { x: 0.3 * style.em, y: 0, width: width - 0.3 * style.em, height: height - 0.3 * style.em }, width, height, style };
+    style.em = Math.min(style.em, Math.sqrt((width * height) / LEAST_AREA));
+    const margin = 0.3 * style.em;
+    this.room = { box: { x: margin, y: 0, width: width - margin, height: height - margin }, width, height, style };
     this.scenery = undefined;
     this.paint();
   }
@@ -153,7 +157,7 @@ export class Player {
       this.tableau = new Tableau(this.room.box, style.em, this.scenery);
       this.tableau.still(penOn(this.backdrop, this.room, style));
       this.brush.cover(this.tableau.diagram);
-      setAttribute(this.screen, "data-twin", this.scenery.twin);
+      setAttribute(this.root, "data-twin", this.scenery.twin);
     }
     this.tableau.moving(penOn(this.canvas, this.room, style), moment);
     this.onPaint?.();
@@ -164,7 +168,7 @@ export class Player {
     this.root.dataset.frame = Number(this.root.dataset.frame) + 1;
   }
 
-  advise({ frame: { amplitudes }, scenery: { modes, rivals, silent, start, noisy } }) {
+  advise({ frame: { amplitudes }, scenery: { modes, rivals, silent, start, noisy, sample } }) {
     const [strongest, { follower }] = [Math.max(...amplitudes), this];
     const leader = strongest > silent ? modes[amplitudes.indexOf(strongest)] : undefined;
     setAttribute(follower, "hidden", !rivals);
@@ -172,7 +176,9 @@ export class Player {
     setAttribute(follower, "data-edit", leader?.start ?? "");
     setText(follower, leader?.start === start ? "Panels show this rhythm" : "Make the panels follow");
     const isStuck = !noisy && modes.some(({ expected }, m) => expected && amplitudes[m] < 1e-9);
-    setText(this.note, this.runner.problem || (isStuck ? STUCK : ""));
+    const { problem, isSlowed, speed } = this.runner;
+    const slowed = isSlowed ? `A network of this size runs at most ${grouped(speed)} ${sample}s a second here.` : "";
+    setText(this.note, problem || (isStuck ? STUCK : slowed));
   }
 
   inWords() {

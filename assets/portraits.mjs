@@ -4,7 +4,7 @@ import { unpack } from "./painter.mjs";
 import { ruler } from "./traces.mjs";
 
 const [TRAIL, LONGEST_TRAIL, SHADES] = [160, 640, 8]; // points
-const [PATH_FRAMES, MAP_PIXELS, LEVELS] = [240, 200, 7];
+const [PATH_FRAMES, MAP_PIXELS, LEVELS] = [160, 200, 7];
 
 // A trail's points, newest first, in stretches that fade with age.
 function fading(points, draw) {
@@ -15,7 +15,7 @@ function fading(points, draw) {
 export class Portrait {
   constructor(box, em, { edge }) {
     Object.assign(this, { box, title: "Each value against the last" });
-    if (box.width < 13.5 * em) this.title = "Now against before";
+    if (box.width < 15.3 * em) this.title = "Its portrait";
     this.x = ruler(-edge, edge, box.x, box.x + box.width);
     this.y = ruler(-edge, edge, box.y + box.height, box.y);
   }
@@ -115,7 +115,7 @@ function terraces(packed, colour) {
 
 export class Landscape {
   constructor(box, em, { modes, landscape }) {
-    Object.assign(this, { box, modes, landscape, title: "Two rival rhythms" });
+    Object.assign(this, { box, modes, landscape, title: "Rival rhythms" });
     this.x = ruler(0, landscape.reach, box.x, box.x + box.width);
     this.y = ruler(0, landscape.reach, box.y + box.height, box.y);
   }

@@ -24,7 +24,9 @@ export class Runner {
     return this.wishes.length > 0;
   }
 
-  follow(link, anew) {
+  // `latency` is that of the request which gave the link.
+  follow(link, anew, latency) {
+    this.latency = latency;
     if (link === this.link && !anew) return;
     this.link = link;
     if (anew || this.wishes.length < 2) this.wish({ anew });
@@ -40,11 +42,12 @@ export class Runner {
     while (this.wishes.length) {
       const [wish] = this.wishes;
       // A drag leaves gaps, and longer ones the busier the server is.
-      if (!Object.values(wish).some(Boolean)) await pause(this.nextChange - performance.now());
+      const wait = Object.values(wish).some(Boolean) ? 0 : this.nextChange - performance.now();
+      if (wait > 0) await pause(wait);
       const began = performance.now();
       if (await this.branch(wish)) this.wishes.shift();
       const now = performance.now();
-      this.nextChange = now + Math.min(Math.max(2 * (now - began), SHORTEST_GAP), LONGEST_GAP);
+      this.nextChange = now + Math.min(Math.max(2 * (this.latency + now - began), SHORTEST_GAP), LONGEST_GAP);
       this.onNews();
     }
   }
@@ -64,7 +67,7 @@ export class Runner {
     if (piece.isNew) this.reel = new Reel();
     this.reel.splice(piece);
     this.scenery = piece.scenery ?? this.scenery;
-    this.speed = piece.speed;
+    [this.speed, this.isSlowed] = [piece.speed, piece.isSlowed];
     // Time has gone on meanwhile. A slider lets it, but a kick must be seen from its first moment.
     if (acts.step) this.playhead = piece.end.time;
     else if (piece.isNew || back || acts.kick || acts.paint) this.playhead = piece.begin.time;

@@ -18,7 +18,7 @@ function split(box, direction, sizes, gap) {
   });
 }
 
-function arrange(box, em, { modes, landscape, ring }) {
+function arrange(box, em, { modes, landscape, ring, twin }) {
   const [gap, heading] = [GAP * em, HEADING * em];
   const across = (row, ...sizes) => split(row, "across", sizes, gap);
   const down = (column, ...sizes) => split(column, "down", sizes, gap / 2);
@@ -26,7 +26,7 @@ function arrange(box, em, { modes, landscape, ring }) {
   const last = (side) => (modes.length ? [landscape ? side : Math.min(barsWidth, side)] : []);
   if (box.width > 3.4 * box.height) {
     const side = box.height - heading;
-    const diagramWidth = ring ? side + 10 * em : Math.max(0.32 * box.width, 24 * em);
+    const diagramWidth = ring ? side + 10 * em : Math.max(0.32 * box.width, 25.5 * em);
     const [diagram, trace, portrait, rhythms] = across(box, diagramWidth, 0, side, ...last(side));
     return { diagram, trace, portrait, rhythms };
   }
@@ -37,9 +37,10 @@ function arrange(box, em, { modes, landscape, ring }) {
     const [trace, rhythms] = across(lower, 0, ...(modes.length ? [side] : []));
     return { diagram, trace, portrait, rhythms };
   }
-  const side = Math.min((box.width - gap) / 2, 0.3 * box.height);
-  const [diagram, middle, trace] = down(box, 0.37 * box.height, side + heading, 0);
-  const [portrait, rhythms] = across(middle, side, 0);
+  const share = box.height * (twin ? 0.8 : 1);
+  const side = Math.min((box.width - gap) / 2, 0.29 * share);
+  const [diagram, trace, lower] = down(box, 0.38 * share, 0, side + heading);
+  const [portrait, rhythms] = across(lower, side, 0);
   return { diagram, trace, portrait, rhythms };
 }
 

@@ -91,6 +91,19 @@ def minimal():
     return with_graphs(1, {"data": [{"x": [1, 2], "y": [1, 2]}]})
 
 
+def animated():
+    """One dot that moves on a small canvas, in every frame that the browser grants."""
+    app = page(html.Canvas(id="dot", width=100, height=100))
+    move = """() => { const pen = document.getElementById('dot').getContext('2d');
+        const paint = now => {
+            pen.clearRect(0, 0, 100, 100); pen.fillRect(now / 20 % 100, 50, 4, 4);
+            document.getElementById('root').dataset.frame++; requestAnimationFrame(paint); };
+        requestAnimationFrame(paint); }"""
+    app.clientside_callback(move, Input("root", "id"))
+    return app
+
+
 if __name__ == "__main__":
-    application = {kind.__name__: kind for kind in (empty, stock, gated, minimal)}[sys.argv[1]]()
+    kinds = empty, stock, gated, minimal, animated
+    application = {kind.__name__: kind for kind in kinds}[sys.argv[1]]()
     waitress.serve(application.server, host="127.0.0.1", port=int(sys.argv[2]), _quiet=True)

@@ -24,6 +24,7 @@ SLIDERS = {"N-slider": 200, "beta-slider": 300, "phi-slider": 200, "sigma-slider
 FIGURES = ["noisy-16", "noisy-8", "noisy-4"]
 AS_A_BROWSER = {"Accept-Encoding": "gzip"}
 FASTEST_FRAME = 1 / 60
+FIRST_PIECE, LATER_PIECES, RESERVE, GAPS = 0.8, 2, 0.45, (0.03, 1)  # as in assets/runner.mjs
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Tally:
     sizes: list = field(default_factory=list)
     dragging: list = field(default_factory=list)  # the seconds of each burst
     busy: list = field(default_factory=list)
+    pieces: list = field(default_factory=list)  # the latency of each
 
 
 class Student:
@@ -41,6 +43,7 @@ class Student:
         self.connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=60)
         self.random = random.Random(number)
         self.link, self.panels, self.tally = f"sigma=0.05&seed={number}", [], Tally()
+        self.has_moved = threading.Event()
 
     def get(self, path, **query):
         self.connection.request("GET", f"/{path}?{urlencode(query)}", headers=AS_A_BROWSER)
@@ -54,10 +57,12 @@ class Student:
     def frame(self, **query):
         begin = time.perf_counter()
         body = self.get("api/frame", **query)
-        self.tally.latencies.append(time.perf_counter() - begin)
+        self.latency = time.perf_counter() - begin
+        self.tally.latencies.append(self.latency)
         self.tally.sizes.append(self.size)
         reply = json.loads(body)
-        self.link, self.panels = reply["link"], list(reply["views"])
+        self.link, self.panels = reply["link"], [p for p in reply["views"] if p != "playback"]
+        self.has_moved.set()
 
     def complete(self, until, source, queries):
         while queries and time.monotonic() < until:
@@ -109,13 +114,57 @@ class Student:
                 )
 
 
-def lesson(students, heavy):
+class Player:
+    """A student's running system. It asks beside the page's other requests, as a browser does."""
+
+    def __init__(self, student):
+        self.student = student
+        self.connection = http.client.HTTPConnection(
+            student.connection.host, student.connection.port
+        )
+
+    def ask(self, **sent):
+        begin, headers = time.monotonic(), AS_A_BROWSER | {"Content-Type": "application/json"}
+        self.connection.request("POST", "/api/running/piece", json.dumps(sent).encode(), headers)
+        response = self.connection.getresponse()
+        body = response.read()
+        piece = json.loads(
+            gzip.decompress(body) if response.getheader("Content-Encoding") else body
+        )
+        if "rows" not in piece:
+            raise RuntimeError(f"no piece for {sent['link']}: {piece}")
+        self.student.tally.pieces.append(time.monotonic() - begin)
+        return piece
+
+    def play(self, until):
+        student = self.student
+        time.sleep(random.uniform(0, LATER_PIECES))
+        piece = self.ask(link=student.link, seconds=FIRST_PIECE, scenery=True)
+        while (now := time.monotonic()) < until:
+            begin, end, speed = piece["begin"], piece["end"], piece["speed"]
+            lasts = (end["time"] - begin["time"]) / speed
+            student.has_moved.wait(lasts - (RESERVE if lasts < LATER_PIECES else 0))
+            student.has_moved.clear()
+            if student.link == end["link"]:
+                piece = self.ask(link=student.link, checkpoint=end, seconds=LATER_PIECES)
+                continue
+            skip = int(speed * min(time.monotonic() - now, lasts))
+            way = {"checkpoint": begin, "skip": min(skip, end["time"] - begin["time"])}
+            asked = time.monotonic()
+            piece = self.ask(link=student.link, **way, seconds=FIRST_PIECE, scenery=True)
+            time.sleep(np.clip(2 * (student.latency + time.monotonic() - asked), *GAPS))
+
+
+def lesson(students, heavy, running=True):
     tally, until = Tally(), time.monotonic() + SECONDS
     roles = [Student.drag] * DRAGGERS + [Student.labour] * heavy
     roles += [Student.watch] * (STUDENTS - len(roles))
-    for student in students:
-        student.tally = tally
-    with ThreadPoolExecutor(STUDENTS) as pool:
+    for number, student in enumerate(students):  # the same moves each time, but nothing cached
+        student.tally, student.random = tally, random.Random(number)
+        student.link = f"sigma=0.05&seed={random.randrange(10**9)}"
+    if running:
+        roles, students = roles + [Player.play] * STUDENTS, [*students, *map(Player, students)]
+    with ThreadPoolExecutor(len(roles)) as pool:
         list(pool.map(lambda role, student: role(student, until), roles, students))
     return tally
 
@@ -132,9 +181,17 @@ def rows():
         students = [Student(server.address, number) for number in range(STUDENTS)]
         with ThreadPoolExecutor(STUDENTS) as pool:
             list(pool.map(Student.arrive, students))
+        paused = lesson(students, 0, running=False)
         calm, heavy = lesson(students, 0), lesson(students, HEAVY)
         over.set()
-    before, during = (1e3 * np.percentile(tally.latencies, 95) for tally in (calm, heavy))
+    still, before, during = (1e3 * np.percentile(t.latencies, 95) for t in (paused, calm, heavy))
+    work = f"95th percentile of a frame's latency, with {STUDENTS} systems running"
+    yield Row(work, f"{before:.0f} ms", f"all paused, {still:.0f} ms", before / still, at_most=2)
+    piece = 1e3 * np.percentile(calm.pieces, 95)
+    work = f"95th percentile of a piece's latency ({len(calm.pieces):,} pieces)"
+    yield Row(
+        work, f"{piece:.0f} ms", f"its reserve, {1e3 * RESERVE:.0f} ms", piece / RESERVE / 1e3
+    )
     rates = [len(tally.latencies) / sum(tally.dragging) for tally in (calm, heavy)]
     size, (megabytes, threads) = max(calm.sizes + heavy.sizes) / 1e3, np.array(memory).T
     work = "95th percentile of a frame's latency, beside heavy work"

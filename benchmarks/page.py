@@ -22,9 +22,11 @@ TIME_PRESSES = """() => { window.times = []; let pressed;
         if (begin) { await frame(); await frame(); times.push(performance.now() - begin); }
     }).observe(portrait, {attributeFilter: ['data-frame']}); }"""
 # Paints that the screen could show: at most one for each animation frame.
-COUNT_FRAMES = """() => { window.shown = 0; let last;
-    const look = () => { const now = document.querySelector('[data-panel=portrait]').dataset.frame;
+COUNT_FRAMES = """name => { window.shown = 0; let last;
+    const look = () => { const now = document.querySelector(`[data-panel=${name}]`).dataset.frame;
         shown += now !== last; last = now; requestAnimationFrame(look); }; look(); }"""
+# From keydown to the second animation frame after the running system has painted the change.
+TIME_CHANGES = TIME_PRESSES.replace("=portrait", "=playback").replace("data-frame", "data-change")
 
 
 @contextmanager
@@ -56,13 +58,47 @@ def key_to_paint(browser, kind):
         return statistics.median(page.evaluate("times"))
 
 
+def key_to_change(page, control, key):
+    page.evaluate("times.length = 0")
+    control.focus()
+    for _ in range(PRESSES):
+        page.keyboard.press(key)
+        page.wait_for_timeout(BETWEEN_PRESSES)
+    return statistics.median(page.evaluate("times"))
+
+
+def frames_at_rest(page, name):
+    page.evaluate(COUNT_FRAMES, name)
+    begin = time.perf_counter()
+    page.wait_for_timeout(1000 * DRAG_SECONDS)
+    return page.evaluate("shown") / (time.perf_counter() - begin)
+
+
+def running_rows(browser):
+    with opened(browser, "animated") as (page, *_):
+        empty = frames_at_rest(page, "portrait")
+    with opened(browser, "ours") as (page, *_):
+        driving.wait_until_complete(page)
+        ours = frames_at_rest(page, "playback")
+        work = "Frames a second of the running system", f"{ours:.0f}"
+        yield Row(*work, f"empty animated page, {empty:.0f}", ours / empty, at_least=0.9)
+        page.evaluate(TIME_CHANGES)
+        for name, control, key in [
+            ("slider", driving.slider(page, "Gain β"), "ArrowRight"),
+            ("kick", page.get_by_role("button", name="Kick"), "Enter"),
+        ]:
+            ours = key_to_change(page, control, key)
+            work = f"A {name} shows in the running system", f"{ours:.0f} ms"
+            yield Row(*work, "100 ms", ours / 100, at_most=1)
+
+
 def frames_a_second(browser, kind):
     with opened(browser, kind) as (page, slider, _):
         box = slider.bounding_box()
         x, y = box["x"] + min(box["width"] / 2, 30), box["y"] + box["height"] / 2
         page.mouse.move(x, y)
         page.mouse.down()
-        page.evaluate(COUNT_FRAMES)
+        page.evaluate(COUNT_FRAMES, "portrait")
         begin, reach = time.perf_counter(), 0
         while (seconds := time.perf_counter() - begin) < DRAG_SECONDS:
             reach += 180  # to and fro, and never twice through the same places
@@ -77,8 +113,10 @@ def start_time(browser, kind):
 
 def rows():
     with driving.chromium() as browser:
+        yield from running_rows(browser)
+
         ours, stock, empty = (key_to_paint(browser, kind) for kind in ("ours", "stock", "empty"))
-        work = "Key press to painted portrait", f"{ours:.0f} ms"
+        work = "Key press to painted portrait, while it runs", f"{ours:.0f} ms"
         yield Row(*work, f"stock Dash idiom, {stock:.0f} ms", stock / ours, at_least=3)
         yield Row(*work, f"page that draws nothing, {empty:.0f} ms", ours / empty, at_most=1.25)
 

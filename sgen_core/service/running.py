@@ -147,6 +147,7 @@ class Running:
             "end": self.checkpoint(),
             "stride": stride,
             "speed": self.setting.speed,
+            "isSlowed": self.setting.speed < self.setting.wanted_speed,
             "isNew": self.is_new,
             "marks": self.marks,
             "rows": {name: packed(values, "f4") for name, values in rows.items()}

@@ -13,7 +13,7 @@ from ..studies.mode_meter import SILENT, ModeMeter
 from ..theory.wells import potential
 from .looks import Look
 
-LINE_CELLS, RING_CELLS, HIDDEN_UNITS = 100, 256, 4  # the most that are drawn
+LINE_CELLS, RING_CELLS, HIDDEN_UNITS = 100, 301, 4  # the most that are drawn
 LANDSCAPE_POINTS = 21
 SMOOTH = 0.13  # cycles a sample; below it, lines between a portrait's points follow the loop
 COLOURS = {

@@ -108,11 +108,39 @@ def test_what_is_sent_is_checked(sent, cause):
     assert cause in ask(**{"link": WAVE} | sent)["failed"]
 
 
+@pytest.mark.parametrize(
+    "link",
+    [
+        *(
+            "N=2",
+            "K=0",
+            "K=25",
+            "K=17&R=0&beta=1",
+            "phi=1&beta=1",
+            "gain=1e6",
+            "beta=0",
+            "sigma=10",
+        ),
+        *("K=3,3", "K=0,7", "K=3,7&R=1,0", "K=3,7&gain=1", "K=3,7&rule=parallel", "K=3,7&gain=1e5"),
+        *("arch=two-layer&out=1,0&beta=0.1", "arch=network&N=2", "arch=custom&J=0,0&beta=1"),
+    ],
+)
+def test_an_edge_runs_and_has_an_exponent(link):
+    link = open_link(f"{link}&twin=on")[0].link
+    piece = ask(link, seconds=1, kick=True, scenery=True)
+    assert np.isfinite(rows(piece, "distance")).all()
+    assert all(mode["expected"] >= 0 for mode in piece["scenery"]["modes"])
+    assert has_reached(Stage.PANELS, wait=300)
+    reply = app.server.test_client().get("/api/running/exponent", query_string={"link": link})
+    assert np.isfinite(reply.json["value"])
+
+
 def test_a_large_network_is_slowed_to_what_a_request_may_cost():
     piece = ask("arch=random-network&N=1000&speed=1000000", seconds=2)
     cost = sg.from_link("arch=random-network&N=1000").wiring.cost
     assert 0 < piece["end"]["time"] * cost <= 25e6
     assert piece["speed"] * cost <= 50e6
+    assert piece["isSlowed"]
     assert ask(f"{WAVE}&speed=1000000")["speed"] == 1_000_000
 
 
