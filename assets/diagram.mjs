@@ -53,7 +53,7 @@ export class LineDiagram {
     const right = { align: "right" };
     pen.text("weights", cells.x + cells.width, Math.min((top + level - radius) / 2 + 1.25 * em, level - 1.3 * em), right);
     const unseen = scenery.neurons > neurons.length ? `${neurons.length} of ${scenery.neurons} ` : "";
-    const words = neurons.length > 1 ? [`${unseen}neurons`] : ["one neuron adds up,", `then squashes (${scenery.neuron})`];
+    const words = neurons.length > 1 ? [`${unseen}neurons`] : ["one neuron sums", "and squashes"];
     const baseline = neurons.length > 1 ? bus + 0.35 * em : level;
     words.forEach((text, i) => pen.text(text, farX + (neurons.length > 1 ? 0 : radius) + 0.5 * em, baseline + 1.15 * i * em));
     if (!scenery.noisy) return;

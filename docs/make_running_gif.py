@@ -40,6 +40,9 @@ def stills() -> list[Image.Image]:
 def save(frames: list[Image.Image], path: Path) -> None:
     """With one palette, so that what stands still is stored once."""
     palette = frames[-1].quantize(COLOURS, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    # The two grounds are so alike that they would become one.
+    grounds = sorted(frames[-1].getcolors(1 << 24))[-2:]
+    palette.putpalette([*palette.getpalette()[: 3 * COLOURS], *grounds[0][1], *grounds[1][1]])
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(path, save_all=True, append_images=rest, duration=MILLISECONDS_A_FRAME, loop=0)
 

@@ -56,7 +56,6 @@ def scenery(look: Look, meter: ModeMeter, has_twin: bool) -> dict[str, Any]:
         "ring": model.is_ring,
         "unit": look.unit + 1,
         "sample": model.sample_name,
-        "neuron": "tanh",
         "neurons": len(J),
         "noisy": model.sigma > 0,
         "edge": edge_of(model),
