@@ -5,6 +5,7 @@ import { arrange, loadPlotly, plotlyFigure } from "./plot.mjs";
 import { announce, pause } from "./server.mjs";
 
 const [WIDTH, EDGE, LINE, LINE_LENGTH] = [900, 24, 20, 115];
+const AGAIN = "That could not be saved. Try again in a moment.";
 const STYLE = { ink: "#1a2230", grid: "#dfe4eb", family: "Helvetica, Arial, sans-serif", size: 14, weight: 1 };
 
 const plain = (html) => new DOMParser().parseFromString(html.replace(/<sub>/g, "_"), "text/html").body.textContent;
@@ -55,25 +56,33 @@ async function rasterised(svg) {
   return new Promise((resolve) => canvas.toBlob(resolve));
 }
 
+class Refusal extends Error {}
+
 async function contents(panel, kind) {
+  const { figures, table, note } = panel.view;
+  const isPicture = kind === "svg" || kind === "png";
+  if (isPicture && !figures.length && table.length < 2) throw new Refusal(`There is nothing to save. ${plain(note)}`);
   if (kind === "svg") return new Blob([await picture(panel)], { type: "image/svg+xml" });
   if (kind === "png") return rasterised(await picture(panel));
   const response = await fetch(panel.shownAddress.replace(/^api\/view\/([^?]*)/, `api/export/$1.${kind}`));
-  if (!response.ok || response.headers.get("Content-Type").includes("json")) throw new Error("busy");
-  return response.blob();
+  if (!response.ok) throw new Error(response.statusText);
+  if (!response.headers.get("Content-Type").includes("json")) return response.blob();
+  const { failed } = await response.json();
+  throw new Refusal(failed ?? AGAIN);
 }
 
 export async function exportPanel(button) {
   const panel = panelAt(button.closest("[data-panel]"));
   const kind = button.dataset.export;
+  panel.complain("");
   announce("Saving as soon as the panel is complete…");
-  while (panel.root.ariaBusy === "true" && panel.root.isConnected) await pause(100);
+  while (panel.root.getAttribute("aria-busy") === "true" && panel.root.isConnected) await pause(100);
   try {
     const href = URL.createObjectURL(await contents(panel, kind));
     Object.assign(document.createElement("a"), { href, download: `sgen-${panel.root.dataset.panel}.${kind}` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    announce("");
-  } catch {
-    announce("That could not be saved. Try again in a moment.");
+  } catch (error) {
+    panel.complain(error instanceof Refusal ? error.message : AGAIN);
   }
+  announce("");
 }

@@ -4,7 +4,7 @@
 import { setAttribute, setHtml } from "./dom.mjs";
 import { Player } from "./player.mjs";
 import { Plot, loadPlotly } from "./plot.mjs";
-import { ask, pause } from "./server.mjs";
+import { alertOf, ask, pause } from "./server.mjs";
 
 const PARTS = `<progress max="1" aria-label="Progress"></progress><div class="plots" role="img"></div>
   <ul class="legend"></ul><table></table><p class="note"></p><button class="offer" hidden></button>
@@ -29,7 +29,8 @@ function legendOf(figures) {
 }
 
 function tableOf([head, ...rows]) {
-  const cells = (row, tag) => row.map((cell) => `<${tag}>${cell}</${tag}>`).join("");
+  const marks = head.slice(1).map((title) => (title.startsWith("▸") ? ' class="chosen"' : ""));
+  const cells = (row, tag) => row.map((cell, i) => `<${tag}${marks[i] ?? ""}>${cell}</${tag}>`).join("");
   const body = rows.map(([label, ...row]) => `<tr><th scope="row">${label}</th>${cells(row, "td")}`);
   return rows.length ? `<thead><tr><td></td>${cells(head.slice(1), "th")}<tbody>${body.join("")}` : "";
 }
@@ -65,9 +66,16 @@ class Panel {
     setAttribute(this.root, "data-stale", dim);
   }
 
+  // Says what went wrong, beside the button that was pressed, until the view changes.
+  complain(text) {
+    this.complaint?.remove();
+    this.complaint = text ? this.root.insertBefore(alertOf(text), this.root.querySelector(".view")) : undefined;
+  }
+
   // Everything but the charts, whose room depends on it.
   write(view) {
     this.view = view;
+    this.complain("");
     const { figures } = view;
     while (this.plots.length > figures.length) this.plots.pop().remove();
     while (this.plots.length < figures.length) this.plots.push(new Plot(this.plotArea));
@@ -153,6 +161,7 @@ export function followSources() {
   for (const root of document.querySelectorAll("[data-source]")) {
     const { source } = root.dataset;
     if (source === (root.followed ?? "")) continue;
+    root.toggleAttribute("data-stale", Boolean(panelAt(root).view)); // it shows something else
     panelAt(root).follow((root.followed = source));
     if (!source) root.setAttribute("aria-busy", "false");
   }

@@ -18,8 +18,8 @@ import sgen_core as sg
 from components.explore.explorer import OPTIONS, PANELS, open_link, patch
 from sgen_core.models.architectures import ARCHITECTURES
 from sgen_core.models.parameters import PARAMETERS
+from sgen_core.reading.files import read_table
 from sgen_core.reading.recording import pick
-from sgen_core.reading.tables import read_table
 from sgen_core.sweeps.definition import KEYS, define
 from sgen_core.sweeps.measures import MEASURES
 from sgen_core.sweeps.results import read_results

@@ -22,8 +22,8 @@ import sgen_core as sg
 from components.explore.explorer import PANELS, apply_edit, open_link
 from sgen_core.analysis import limits
 from sgen_core.models import links, network, parameters, wiring
+from sgen_core.reading.files import read_table
 from sgen_core.reading.recording import pick
-from sgen_core.reading.tables import read_table
 from sgen_core.service import backend, budget, queue, sweeps
 from sgen_core.studies import simulation
 from sgen_core.sweeps import definition
@@ -118,7 +118,7 @@ def test_a_study_past_a_limit(change, cause):
         (read_table, lambda: b"1\n" * (25 * MB), "5,000,000 samples"),
         (read_table, lambda: b"1," * (25 * MB), "5,000,000 samples"),
         (read_table, lambda: (b"1," * 20_000 + b"1\n") * 1000, "1,000 columns"),
-        (read_table, lambda: (b"1," * 999 + b"1\n") * 400 + b"1\n" * 10**6, "cells"),
+        (read_table, lambda: (b"1," * 999 + b"1" + b"\n" * 1000) * 400, "cells"),
         (read_table, lambda: b"1,2\n" * 500 + b"1," * (24 * MB), "one table|columns"),
         (read_results, lambda: b"1\n" * (15 * MB), "100,000 rows"),
         (read_results, lambda: b"1," * (15 * MB), "columns"),

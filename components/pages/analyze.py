@@ -2,21 +2,25 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
+from urllib.parse import urlencode
 
-from dash import Input, Output, callback, clientside_callback, ctx, dcc, html, no_update
+from dash import Input, Output, State, callback, clientside_callback, ctx, dcc, html, no_update
 from dash.development.base_component import Component
 from flask import Blueprint, Response, request
 
+from sgen_core.analysis.limits import MAX_BYTES, MAX_SAMPLES, check_size
 from sgen_core.charts import View
 from sgen_core.errors import RefusalError
-from sgen_core.models.parameters import Parameter, table
-from sgen_core.service import uploads
-from sgen_core.service.uploads import MAX_BYTES, MAX_SAMPLES, SPECIMENS, Origin, Settings
+from sgen_core.models.parameters import Parameter
+from sgen_core.reading.options import Options
+from sgen_core.service import shelf, uploads
+from sgen_core.service.queue import BusyError
+from sgen_core.studies.specimens import SPECIMENS
 
+from ..analyze_form import BOXES, FORM, OVERRIDES, overrides_of, subject_of
 from ..api import in_turn, json_response
-from ..findings import FINDINGS, Subject
+from ..findings import FINDINGS, READING
 from ..view import attributes, panel_frame, source, source_address
 from . import Page
 
@@ -24,42 +28,44 @@ routes = Blueprint("analyze", __name__)
 
 COOKIE = "sgen-visitor"
 FIRST_EXAMPLE = "torus"
-COLUMN = Parameter("column", "Column", "", number=int, low=1)
-OVERRIDES = table(
-    Parameter("delay", "Delay", "Samples between a vector's coordinates.", number=int, low=1),
-    Parameter("theiler", "Theiler window", "Pairs this close in time are left out.", number=int),
-    Parameter("embedding", "Embedding m", "Read at this m and the next.", number=int, low=1),
-    Parameter("region", "Scaling region", "Two radii, as in 0.01, 0.1.", number=float, many=True),
-    Parameter("N", "Generator's size N", "It cannot be read from a series.", number=int),
-)
+CHOOSE = "Several columns could be the series. Choose it from the list."
+BUSY = "The server is busy. Reload the page in a moment."
+
+Data = dict[str, Any]
 
 
 def layout(query: Mapping[str, str]) -> Component:
     example = query["example"] if query.get("example") in SPECIMENS else FIRST_EXAMPLE
-    limits = f"CSV, text, .xlsx or .npy, up to {MAX_BYTES >> 20} MB and {MAX_SAMPLES:,} samples"
     examples = {key: specimen.title for key, specimen in SPECIMENS.items()}
+    kinds = "CSV, text, .xlsx, .npy, .npz or .wav"
+    limits = f"{kinds}, up to {MAX_BYTES >> 20} MB and {MAX_SAMPLES:,} samples"
     privacy = (
         "Only this browser sees an upload. It enters no link, and expires after "
-        f"{uploads.UPLOAD_MINUTES} minutes."
+        f"{shelf.MINUTES} minutes."
     )
     drop = [html.Strong("Drop a file, or choose one"), html.Span(limits)]
-    boxes = list(map(_box, OVERRIDES.values()))
+    given = {key: query[key] for key in OVERRIDES if key in query}
     rail = [
         html.Label(drop, id="analyze-drop", **attributes(data_limit=MAX_BYTES)),
+        html.Div(id="analyze-alerts"),
         html.P(id="analyze-status", role="status"),
+        html.Button(id="analyze-back", hidden=True),
         _choice("column", "The series, likeliest first", {}, None, hidden=True),
+        _group("form", "How the file is written", FORM, {}, hidden=True),
+        html.Details([html.Summary("Paste numbers")], id="analyze-paste", className="group"),
         html.P(privacy, className="aside"),
         _choice("example", "Or try an example", examples, example),
-        html.Details([html.Summary("Override a choice"), html.Div(boxes)], className="group"),
-        dcc.Store(id="analyze-upload"),
+        _group("overrides", "Override a choice", OVERRIDES, given),
+        dcc.Store(id="analyze-opened"),
+        dcc.Store(id="analyze-state"),
     ]
-    panels = [panel_frame(name, one.title, one.hint) for name, one in FINDINGS.items()]
-    stage = [
-        html.Div(id="analyze-alerts"),
-        html.Div(panels, className="panels", id="analyze-panels"),
+    panels = [
+        panel_frame(name, one.title, one.hint, hidden=name == READING)
+        for name, one in FINDINGS.items()
     ]
+    stage = html.Div(html.Div(panels, className="panels", id="analyze-panels"), className="stage")
     aside = html.Aside(rail, className="rail", **attributes(aria_label="Series and settings"))
-    return html.Div([aside, html.Div(stage, className="stage")], id="analyze")
+    return html.Div([aside, stage], id="analyze")
 
 
 def _choice(
@@ -69,119 +75,149 @@ def _choice(
     return html.Fieldset([html.Legend(title), items], id=f"analyze-{name}s", hidden=hidden)
 
 
-def _box(parameter: Parameter) -> Component:
+def _group(
+    name: str, title: str, boxes: Mapping[str, Parameter], texts: Data, hidden: bool = False
+) -> Component:
+    rows = [_box(parameter, texts.get(key, "")) for key, parameter in boxes.items()]
+    parts = [html.Summary(title), html.Div(rows)]
+    return html.Details(
+        parts, id=f"analyze-{name}", className="group", open=bool(texts), hidden=hidden
+    )
+
+
+def _box(parameter: Parameter, text: str) -> Component:
     name = f"analyze-{parameter.key}"
-    box = dcc.Input(id=name, type="text", debounce=True, placeholder="automatic", value="")
+    box = dcc.Input(id=name, type="text", debounce=True, placeholder="automatic", value=text)
     return html.Div(
         [html.Label(parameter.label, htmlFor=name), box], className="control", title=parameter.help
     )
 
 
 clientside_callback(
-    "(id) => { window.sgenReceiveFiles(id); return 'false'; }",
-    Output("analyze-drop", "aria-busy"),
+    "() => window.sgenAnalyze.start()",
+    Output("analyze-opened", "data"),
     Input("analyze-drop", "id"),
 )
 clientside_callback(
-    "(key) => history.replaceState(null, '', key ? `?example=${key}` : location.pathname)",
-    Input("analyze-example", "value"),
-)
-
-
-@callback(
-    Output("analyze-example", "value"),
-    Output("analyze-column", "value"),
-    Output("analyze-column", "options"),
-    Output("analyze-columns", "hidden"),
-    *(Output(f"analyze-{key}", "value") for key in OVERRIDES),
-    Input("analyze-upload", "data"),
-    Input("analyze-example", "value"),
-    Input("analyze-column", "value"),
+    "(state) => window.sgenAnalyze.remember(state)",
+    Input("analyze-state", "data"),
     prevent_initial_call=True,
 )
-def choose(
-    upload: dict[str, Any] | None, example: str | None, column: str | None
-) -> tuple[Any, ...]:
-    """An example or a column is chosen, never both; and a new series starts with no overrides."""
-    cleared = [""] * len(OVERRIDES)
-    if "analyze-upload.data" not in ctx.triggered_prop_ids:
-        is_example = ctx.triggered_id == "analyze-example"
-        return *((example, None) if is_example else (None, column)), no_update, no_update, *cleared
-    columns, likely = (upload or {}).get("columns", {}), (upload or {}).get("likely", [])
-    options = [
-        {"value": k, "label": f"Column {k}: {name[:60]}"}
-        for k, name in sorted(columns.items(), key=lambda item: int(item[0]) not in likely)
-    ]
-    return None, str(likely[0]) if len(likely) == 1 else None, options, len(options) < 2, *cleared
 
 
 @callback(
-    Output("analyze-alerts", "children"),
-    Output("analyze-panels", "hidden"),
-    *(Output(f"panel-{name}", "data-source") for name in FINDINGS),
-    Input("analyze-upload", "data"),
-    Input("analyze-example", "value"),
-    Input("analyze-column", "value"),
-    *(Input(f"analyze-{key}", "value") for key in OVERRIDES),
+    output={
+        "state": Output("analyze-state", "data"),
+        "example": Output("analyze-example", "value"),
+        "column": Output("analyze-column", "value"),
+        "columns": Output("analyze-column", "options"),
+        "no_columns": Output("analyze-columns", "hidden"),
+        "no_form": Output("analyze-form", "hidden"),
+        "texts": {key: Output(f"analyze-{key}", "value") for key in BOXES},
+        "alert": Output("analyze-alerts", "children"),
+        "no_panels": Output("analyze-panels", "hidden"),
+        "hidden": {name: Output(f"panel-{name}", "hidden") for name in FINDINGS},
+        "sources": {name: Output(f"panel-{name}", "data-source") for name in FINDINGS},
+    },
+    inputs={
+        "opened": Input("analyze-opened", "data"),
+        "example": Input("analyze-example", "value"),
+        "column": Input("analyze-column", "value"),
+        "texts": {key: Input(f"analyze-{key}", "value") for key in BOXES},
+        "state": State("analyze-state", "data"),
+    },
+    prevent_initial_call=True,
 )
 def show(
-    upload: dict[str, Any] | None, example: str | None, column: str | None, *texts: str
-) -> tuple[Any, ...]:
-    upload = upload or {}
-    query = {key: text for key, text in zip(OVERRIDES, texts, strict=True) if text and text.strip()}
+    opened: Data | None, example: str | None, column: str | None, texts: Data, state: Data | None
+) -> Data:
+    """An example or the upload is shown, never both. The upload keeps its column and settings."""
+    opened, state = opened or {}, state or {}
+    upload = opened.get("upload")
+    typed = {key: text.strip() for key, text in texts.items() if text and text.strip()}
+    if upload and opened["show"] and opened["at"] != state.get("at"):
+        example, column, typed = None, upload.get("column"), upload.get("typed", {})
+    elif example:
+        upload, column = state.get("upload", upload), None
+        typed = typed if example == state.get("example", example) else {}
+    elif ctx.triggered_id == "analyze-column":  # another series, whose scales are its own
+        typed = {key: typed[key] for key in FORM if key in typed}
+
+    columns: dict[int, str] = {}
+    query, panels, problem = dict(typed), [], ""
     try:
-        _overrides(query)
-        if example:
-            query["example"] = example
-        elif column and "ticket" in upload:
-            query |= {"upload": upload["ticket"], "column": column, "file": upload["file"][:100]}
+        if example or not upload:
+            query["example"] = example = example or FIRST_EXAMPLE
+            wanted = [name for name in FINDINGS if name != READING]
         else:
-            raise RefusalError("Several columns could be the series. Choose it from the list.")
-    except RefusalError as error:
-        return html.P(str(error), role="alert"), True, *[""] * len(FINDINGS)
-    return None, False, *(source_address("analysis", panel=name, **query) for name in FINDINGS)
+            menu = _menu(upload["ticket"], typed)
+            columns = menu.columns
+            if column not in [str(k) for k in columns]:
+                column = None if menu.obvious is None else str(menu.obvious)
+            query |= {"upload": upload["ticket"], "file": upload["file"][:100]}
+            query |= {"column": column} if column else {}
+            wanted, problem = (list(FINDINGS), "") if column else ([READING], CHOOSE)
+        overrides_of(typed)
+        panels = wanted
+    except (RefusalError, BusyError) as error:
+        problem = str(error) or BUSY
+    if upload and not example:
+        upload = upload | {"column": column, "typed": typed}
 
-
-def _overrides(query: Mapping[str, str]) -> dict[str, Any]:
+    search = "?" + urlencode({"example": example, **typed}) if example else ""
     return {
-        key: parameter.parse(query[key]) for key, parameter in OVERRIDES.items() if key in query
+        "state": {"at": opened.get("at"), "upload": upload, "example": example, "search": search}
+        | {"is_unread": not (example or columns)},
+        "example": example,
+        "column": column,
+        "columns": [{"value": str(k), "label": label} for k, label in columns.items()],
+        "no_columns": len(columns) < 2,
+        "no_form": bool(example),
+        "texts": {key: _changed(texts[key], typed.get(key, "")) for key in BOXES},
+        "alert": html.P(problem, role="alert") if problem else None,
+        "no_panels": not panels,
+        "hidden": {name: name not in panels for name in FINDINGS},
+        "sources": {
+            name: source_address("analysis", panel=name, **query) if name in panels else ""
+            for name in FINDINGS
+        },
     }
+
+
+def _changed(old: str, new: str) -> Any:
+    """So that a reply does not undo what is being typed."""
+    return no_update if old == new else new
+
+
+def _menu(ticket: str, typed: Data) -> uploads.Menu:
+    if not _is_own(ticket):
+        raise RefusalError(shelf.EXPIRED)
+    file = uploads.upload(ticket, Options.of(*map(typed.get, FORM)))
+    return in_turn(lambda: uploads.menu(file))
+
+
+def _is_own(ticket: str) -> bool:
+    return uploads.is_owner(request.cookies.get(COOKIE, ""), ticket)
 
 
 @source("analysis")
 def finding(query: Mapping[str, str]) -> View:
     if query.get("panel") not in FINDINGS:
         raise RefusalError("There is no such panel.")
-    if "upload" in query:
-        origin = uploads.upload(query["upload"], COLUMN.parse(query.get("column", "")))
-        title = query.get("file", "series.csv")
-        data = f"sg.read_series({title!r}, {origin.column})"
-    elif (example := query.get("example")) in SPECIMENS:
-        origin, title = Origin(str(example)), SPECIMENS[str(example)].title
-        data = f"sg.example_series({example!r})"
-    else:
-        raise RefusalError("There is no such example.")
-    given = _overrides(query)
-    settings = Settings(**{key: value for key, value in given.items() if key != "N"})
-    view = FINDINGS[query["panel"]].draw(Subject(origin, settings, given.get("N")))
-    arguments = "".join(f", {key}={value!r}" for key, value in given.items())
-    script = (
-        f"import sgen_core as sg\n\nfound = sg.analyze({data}{arguments})\nprint(found.to_dict())\n"
-    )
-    return replace(view, caption=title + arguments, script=script)
+    return FINDINGS[query["panel"]].view(subject_of(query))
 
 
 @routes.post("/upload")
-def upload() -> Response:
+def receive() -> Response:
     visitor, body = request.cookies.get(COOKIE) or secrets.token_urlsafe(24), request.get_data
+    earlier = request.headers.get("Sgen-Replaces", "")
     try:
-        uploads.check_size(request.content_length or 0)
+        check_size(request.content_length or 0)
         # Read when its turn comes, so that the files that wait are not all in memory.
-        received = in_turn(lambda: uploads.receive(visitor, body(cache=False)))
+        ticket = in_turn(lambda: uploads.receive(visitor, body(cache=False), earlier))
     except RefusalError as error:
         return json_response({"error": str(error)})
-    columns = {str(k): name for k, name in received.columns.items()}
-    response = json_response(vars(received) | {"columns": columns})
+    response = json_response({"ticket": ticket})
     response.set_cookie(COOKIE, visitor, httponly=True, samesite="Strict")
     return response
 
@@ -189,10 +225,9 @@ def upload() -> Response:
 @routes.before_app_request
 def keep_uploads_private() -> Response | None:
     ticket = request.args.get("upload")
-    if ticket is None or request.blueprint is None:
+    if ticket is None or request.blueprint is None or _is_own(ticket):
         return None
-    is_own = uploads.is_owner(request.cookies.get(COOKIE, ""), ticket)
-    return None if is_own else json_response(View(note=uploads.EXPIRED).to_json())
+    return json_response(View(note=shelf.EXPIRED).to_json() | {"failed": shelf.EXPIRED})
 
 
 PAGE = Page("analyze", "Analyze", layout, order=3, routes=routes)

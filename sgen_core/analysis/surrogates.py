@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..charts import Axis, Chart, Colour, Curve, Drawn, View
 from ..models.streams import Stream, random_stream
 from ..notation import format_number
 from .embedding import sampled_times
@@ -78,7 +79,7 @@ class Excerpt:
 
 
 @dataclass(frozen=True)
-class SurrogateTest:
+class SurrogateTest(Drawn):
     """Determinism packs delay vectors together, so the statistic is the number of close pairs."""
 
     series: CorrelationSum
@@ -123,3 +124,19 @@ class SurrogateTest:
             f"The series has {self.excess:.2f} times the close pairs of its surrogates "
             f"(p = {self.p_value:.2f}): no clear sign that it is more than linear noise."
         )
+
+    def view(self) -> View:
+        ln_r = np.log(self.series.radii)
+        own, *others = (
+            np.log(np.where(sums.pairs[0] > 0, sums.fraction[0], np.nan))
+            for sums in (self.series, *self.surrogates)
+        )
+        # One curve, broken by NaN, holds all the surrogates.
+        x = np.tile(np.append(ln_r, np.nan), len(others))
+        y = np.ravel([np.append(ln_C, np.nan) for ln_C in others])
+        curves = [
+            Curve(x, y, "surrogates", Colour.MUTED, width=0.8),
+            Curve(ln_r, own, "series", width=2.2),
+        ]
+        across = Axis(f"ln (r/range), at m = {self.series.dims[0]}")
+        return View([Chart(across, Axis("ln C(r)"), curves)], note=self.verdict)

@@ -3,13 +3,16 @@
 import argparse
 import json
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from ..analysis.dimension import listed
 from ..errors import RefusalError
 from ..models.links import to_link
-from ..reading.recording import SeveralColumnsError, read_series
+from ..reading.clock import in_cycles, in_samples
+from ..reading.columns import SeveralColumnsError
+from ..reading.options import Options, UnclearError
+from ..reading.recording import Recording, contents, pick
 from ..studies.survey import Analysis, analyze
 from . import Commands
 
@@ -18,9 +21,16 @@ READING = 0.6  # the share of the progress bar that reading the file takes
 
 def add_command(commands: Commands) -> None:
     parser = commands.add_parser("analyze", help="measure a series, and find a generator for it")
-    parser.add_argument("file", type=Path, help="CSV or other text, .xlsx or .npy")
+    parser.add_argument("file", type=Path, help="CSV or other text, .xlsx, .npy, .npz or .wav")
     parser.add_argument("--column", help="a name, or a number counted from 1")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    form = parser.add_argument_group("the file's form, found from it unless given")
+    form.add_argument("--separator", metavar="MARK", help="between cells; or tab, or space")
+    form.add_argument("--decimal", metavar="MARK", help="point or comma")
+    form.add_argument("--header", metavar="LINE", help="of the columns' names, from 1; or none")
+    form.add_argument(
+        "--missing", nargs="+", metavar="CODE", help="numbers that mark a missing value; or none"
+    )
     chosen = parser.add_argument_group("settings, each chosen from the data unless given")
     chosen.add_argument("--delay", type=int, help="samples between a vector's coordinates")
     chosen.add_argument("--theiler", type=int, help="leave out pairs this close in time")
@@ -40,12 +50,7 @@ def run(options: argparse.Namespace) -> None:
     with tqdm(
         total=1, bar_format="{l_bar}{bar}| {elapsed}", delay=1, leave=False, disable=None
     ) as bar:
-        try:
-            recording = read_series(
-                options.file, options.column, lambda share: bar.update(READING * share - bar.n)
-            )
-        except SeveralColumnsError as error:
-            raise RefusalError(f"{error}; give --column") from None
+        recording = _read(options, lambda share: bar.update(READING * share - bar.n))
         found = analyze(
             recording,
             **{key: getattr(options, key) for key in keys},
@@ -60,11 +65,29 @@ def run(options: argparse.Namespace) -> None:
         print(f"{label:<12}" + f"\n{'':<12}".join(lines))
 
 
+def _read(given: argparse.Namespace, progress: Callable[[float], object]) -> Recording:
+    from ..reading.files import read_table
+
+    missing = given.missing and " ".join(given.missing)
+    options = Options.of(given.separator, given.decimal, given.header, missing)
+    try:
+        table = read_table(contents(given.file), options, progress)
+        return pick(table, given.column, options.missing)
+    except SeveralColumnsError as error:
+        raise RefusalError(f"{error}; give --column") from None
+    except UnclearError as error:
+        raise RefusalError(f"{error}; see --separator, --decimal and --header") from None
+
+
 def _report(found: Analysis) -> Iterator[tuple[str, str]]:
     dimension, match = found.dimension, found.match
     # repr, so that a name's control characters do not reach the terminal.
     yield "Series", f"{found.samples:,} samples" + (f" of {found.name!r}" if found.name else "")
+    if found.sampling:
+        yield "Interval", found.sampling.duration(1)
     yield from (("Note", note) for note in found.notes)
+    if found.spectrum:
+        yield "Spectrum", f"strongest at {in_cycles(found.spectrum.peak(), found.sampling)}"
     if dimension.interval:
         low, high = dimension.interval
         yield "Dimension", f"{dimension.value:.2f} ({low:.2f} to {high:.2f}). {dimension.reason}"
@@ -75,19 +98,15 @@ def _report(found: Analysis) -> Iterator[tuple[str, str]]:
         if dimension.embedding and dimension.region:
             low, high = dimension.region
             text += f", m = {listed(dimension.embedding)}, radii {low:.3g} to {high:.3g}"
-        yield (
-            "Settings",
-            f"{text}. The autocorrelation falls to 1/e at lag {dimension.scales.decay}.",
-        )
+        decay = in_samples(dimension.scales.decay, found.sampling)
+        yield "Settings", f"{text}. The autocorrelation falls to 1/e at lag {decay}."
     if found.surrogates:
         yield "Surrogates", found.surrogates.verdict
     yield "Generator", match.reason
     if match.model:
         for tone in match.tones:
-            yield (
-                "",
-                f"line at {tone.frequency:.6f} cycles a sample, amplitude {tone.amplitude:.4g}",
-            )
+            place = in_cycles(tone.frequency, found.sampling)
+            yield "", f"line at {place}, amplitude {tone.amplitude:.4g}"
         yield "", f"offset {match.offset:.4g}, scale {match.scale:.4g}, noise {match.noise:.3g}"
         yield (
             "",

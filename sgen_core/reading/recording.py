@@ -1,70 +1,124 @@
 """From a file, an array or a pandas Series to one evenly sampled, unbroken series."""
 
 import os
-import re
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from ..analysis.embedding import values_of
 from ..analysis.limits import MAX_BYTES, check_magnitude, check_samples
-from ..arrays import Floats
+from ..charts import Drawn, View
 from ..errors import RefusalError
+from ..notation import format_number
+from .clock import SECONDS, Clock, Sampling, find_clock
+from .codes import missing_codes
+from .columns import MONTHS, choose, is_years_by_months
+from .options import Options
+from .preview import first_rows, whole_series_chart
+from .table import Table
 
-if TYPE_CHECKING:
-    from .delimited import Reporter, Table
-
-CLOCK_NAME = re.compile(
-    r"(t|time|timestamp|date|datetime|index|step|sample|year|month|day|hour)\s*([(\[_].*)?",
-    re.IGNORECASE,
-)
 JITTER = 0.15  # steps may differ from the usual one by this share, as calendar months do
+BY_MONTHS = "The table has a row for each year, so its months are read row after row."
 
 
 @dataclass(frozen=True)
-class Recording:
-    values: np.ndarray  # in the number type that they came in
+class Recording(Drawn):
+    """`values` is the series: the longest unbroken stretch of `column`, in order of time."""
+
+    column: np.ndarray  # in the number type that it came in, unless it has gaps
+    stretch: slice
     name: str = ""
     notes: tuple[str, ...] = ()  # what was found on the way: gaps, uneven sampling
+    sampling: Sampling | None = None  # if there was a time column
+    is_backwards: bool = False
+    rows: View = field(default_factory=View)  # the first ones of its file
+
+    @property
+    def values(self) -> np.ndarray:
+        return self.column[self.stretch][:: -1 if self.is_backwards else 1]
+
+    @property
+    def summary(self) -> str:
+        name = f" of “{self.name[:60]}”" if self.name else ""
+        every = f", at intervals of {self.sampling.duration(1)}" if self.sampling else ""
+        return f"{len(self):,} sample{'s' * (len(self) > 1)}{name}{every}."
 
     def one_series(self) -> np.ndarray:
         return self.values
 
+    def __len__(self) -> int:
+        return len(self.values)
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self.values, dtype, copy=copy)
 
+    def __repr__(self) -> str:
+        return "\n  ".join(["Recording", self.summary, *self.notes])
 
-class SeveralColumnsError(RefusalError):
-    """More than one column could be the series. `choices` has their numbers, from 1, and names."""
-
-    def __init__(self, choices: dict[int, str]) -> None:
-        super().__init__(f"several columns could be the series; choose a column: {_menu(choices)}")
-        self.choices = choices
+    def view(self) -> View:
+        chart = whole_series_chart(self.column, self.stretch, self.name[:24] or "x")
+        return replace(self.rows, charts=[chart], note="\n".join([self.summary, *self.notes]))
 
 
 def read_series(
-    path: str | os.PathLike[str], column: str | int | None = None, progress: "Reporter" = float
+    path: str | os.PathLike[str],
+    column: str | int | None = None,
+    *,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header: int | None = None,
+    missing: Iterable[float] | None = None,
 ) -> Recording:
-    """The series in a text, .xlsx or .npy file. `column` is a name, or a number from 1."""
-    from .tables import read_table
+    """The series in a file. Whatever is left at None is found from the file.
 
+    Parameters
+    ----------
+    path : a text, .xlsx, .npy, .npz or .wav file.
+    column : a name in any letter case, or a number from 1. Needed if several could be the series.
+    separator : the mark between cells; " " stands for any run of spaces and tabs.
+    decimal : "." or ",". The other one may then mark thousands.
+    header : the line that names the columns, counted from 1; or 0 if none does.
+    missing : the numbers that stand for a missing value. With [], every number is data.
+
+    Returns
+    -------
+    A Recording, which goes straight into any analysis. `values` is the longest unbroken stretch,
+    `notes` say what was left out, and `sampling` has the `interval` and `unit` of a time column.
+
+    Examples
+    --------
+    >>> with open("level.csv", "w") as file:
+    ...     print("time (s);level", "0;2,5", "2;3,1", "4;2,9", "6;-1", sep="\\n", file=file)
+    >>> series = sg.read_series("level.csv", "level", missing=[-1])
+    >>> print(series.values, series.sampling.interval)
+    [2.5 3.1 2.9] 2.0
+    """
+    from .files import read_table  # pandas is slow to import
+
+    options = Options.of(separator, decimal, header, missing)
+    return pick(read_table(contents(path), options), column, options.missing)
+
+
+def contents(path: str | os.PathLike[str]) -> bytes:
+    """No more of a file than shows that it is too large."""
     with open(path, "rb") as file:
-        return pick(read_table(file.read(MAX_BYTES + 1), progress), column)
+        return file.read(MAX_BYTES + 1)
 
 
 def as_recording(data: Any) -> Recording:
-    """An array or a list; or a pandas Series, whose index is checked like a time column."""
+    """An array, a list or a run; or a pandas Series, whose index is checked like a time column."""
     if isinstance(data, Recording):
         return data
-    times, name = None, ""
+    clock, name = None, ""
     if hasattr(data, "iloc") and data.ndim == 1:
         name = "" if data.name is None else str(data.name)
         index = data.index.to_timestamp() if hasattr(data.index, "to_timestamp") else data.index
         if index.dtype.kind in "Mm" and len(index):
-            times = (index - index[0]).total_seconds().to_numpy()
+            clock = Clock((index - index[0]).total_seconds().to_numpy(), seconds=1)
         elif index.dtype.kind in "iuf":
-            times = index.to_numpy(float)
+            clock = Clock(index.to_numpy(float), is_index=index.dtype.kind != "f")
         data = data.infer_objects().to_numpy()
     values = values_of(data)
     if values.dtype.kind not in "iuf":
@@ -74,132 +128,76 @@ def as_recording(data: Any) -> Recording:
     check_samples(len(values))
     if np.ma.is_masked(data):
         values = np.where(data.mask, np.nan, values)
-    return _unbroken(values, times, name, ())
-
-
-@np.errstate(over="ignore", invalid="ignore")  # columns that are not chosen may hold anything
-def candidates(table: "Table") -> dict[int, str]:
-    """The columns that could be the series, by their numbers from 1."""
-    numeric = [k for k in _filled(table) if k not in table.dates]
-    if len(table.columns) > 1:
-        unnamed = [k for k in numeric if not CLOCK_NAME.fullmatch(table.names[k])]
-        plain = [k for k in unnamed if not _counts(table.columns[k])]
-        varying = [k for k in plain if np.ptp(_finite(table.columns[k]))]
-        numeric = [k for k in varying if not _one_way(table.columns[k])] or varying or plain
-    if not numeric:
-        raise RefusalError("the file holds no column of numbers, other than an index or a time")
-    return {k + 1: table.label(k) for k in numeric}
+    return replace(_unbroken(values, clock), name=name)
 
 
 @np.errstate(over="ignore", invalid="ignore")
-def pick(table: "Table", column: str | int | None = None) -> Recording:
-    if column is not None:
-        k = _find(table, column)
-    elif len(choices := candidates(table)) > 1:
-        raise SeveralColumnsError(choices)
-    else:
-        k = min(choices) - 1
-    name = table.names[k] or (f"column {k + 1}" if len(table.columns) > 1 else "")
-    return _unbroken(table.columns[k], _clock(table, k), name, table.notes, table.strays.get(k))
-
-
-def _find(table: "Table", column: str | int) -> int:
-    text = str(column).strip()
-    found = [k for k, name in enumerate(table.names) if name == text and isinstance(column, str)]
-    if len(found) > 1:
-        raise SeveralColumnsError({k + 1: text for k in found})
-    if not found and text.isdecimal() and 1 <= int(text) <= len(table.names):
-        found = [int(text) - 1]
-    if not found:
-        menu = _menu({k + 1: table.label(k) for k in range(len(table.names))})
-        raise RefusalError(f"there is no column {text[:40]!r}; the columns are {menu}")
-    if found[0] + 1 not in table.numeric_labels():
-        raise RefusalError(f"column {text[:40]!r} holds text or dates, not numbers")
-    return found[0]
-
-
-def _menu(choices: dict[int, str]) -> str:
-    items = [f"{k} ({name[:40]!r})" for k, name in choices.items()]
-    return ", ".join(items[:30]) + (", …" if len(items) > 30 else "")
-
-
-def _finite(column: np.ndarray) -> Floats:
-    return column[np.isfinite(column)].astype(float, copy=False)
-
-
-def _filled(table: "Table") -> list[int]:
-    """Columns with a fair share of numbers; a stray one among words does not count."""
-    counts = [int(np.isfinite(column).sum()) for column in table.columns]
-    return [k for k, count in enumerate(counts) if count > 0.05 * max(counts)]
-
-
-def _one_way(column: np.ndarray) -> bool:
-    steps = np.diff(_finite(column))
-    return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
-
-
-def _counts(column: np.ndarray) -> bool:
-    """Whether it mostly goes up in equal steps, as an index or the number of a month does."""
-    steps = np.diff(_finite(column[:100_000]))
-    usual = np.median(steps) if len(steps) else 0
-    return bool(usual and np.mean(abs(steps - usual) <= 1e-3 * abs(usual)) > 0.8)
-
-
-def _clock(table: "Table", series: int) -> Floats | None:
-    """The column that tells the time: one of dates, one named so, or one that only advances."""
-    found = []
-    for k in _filled(table):
-        times = _finite(table.columns[k])
-        if k != series and len(times) > 2:
-            steps = np.diff(times)
-            named = k in table.dates or bool(CLOCK_NAME.fullmatch(table.names[k]))
-            advancing = max(np.mean(steps > 0), np.mean(steps < 0))
-            if advancing > 0.99 and (named or k < series or _counts(times)):
-                is_row_number = bool((steps == 1).all())
-                found.append((is_row_number, not named, k))
-    return table.columns[min(found)[2]].astype(float, copy=False) if found else None
-
-
-def _unbroken(
-    values: np.ndarray,
-    times: Floats | None,
-    name: str,
-    notes: tuple[str, ...],
-    stray: str | None = None,
+def pick(
+    table: Table, column: str | int | None = None, missing: Iterable[float] | None = None
 ) -> Recording:
+    notes = list(table.notes)
+    clock: Clock | None
+    if column is None and is_years_by_months(table):
+        chosen, name = list(range(1, MONTHS + 1)), ""
+        values = np.column_stack(table.columns[1 : MONTHS + 1]).ravel()
+        years = np.add.outer(table.columns[0], np.arange(MONTHS) / MONTHS)
+        if np.nanmedian(np.diff(years[:, 0])) < 0:  # the latest year is at the top
+            values, years = values.reshape(years.shape)[::-1].ravel(), years[::-1]
+        clock = Clock(years.ravel(), seconds=SECONDS["year"])
+        notes.append(BY_MONTHS)
+    else:
+        chosen = [k := choose(table, column)]
+        name = table.names[k] or (f"column {k + 1}" if len(table.columns) > 1 else "")
+        values, clock = table.columns[k], find_clock(table, k)
+    if clock and (is_blank := np.isnan(clock.times) & np.isnan(values)).any():
+        # The times tell whether anything is missing at an empty row.
+        values, clock = values[~is_blank], replace(clock, times=clock.times[~is_blank])
+    for code in missing_codes(values) if missing is None else missing:
+        if (is_code := values == code).any():
+            values = np.where(is_code, np.nan, values)
+            notes.append(f"{format_number(code, 7)} was taken as the code for a missing value.")
+    found = _unbroken(values, clock, table.strays.get(chosen[0]))
+    return replace(
+        found,
+        name=name,
+        notes=(*notes, *found.notes),
+        sampling=Sampling.of_seconds(1 / table.rate) if table.rate else found.sampling,
+        rows=first_rows(table, chosen),
+    )
+
+
+def _unbroken(values: np.ndarray, clock: Clock | None, stray: str | None = None) -> Recording:
     """The longest stretch with no missing value and no jump in time, and notes on the rest."""
-    present = np.isfinite(values)
-    if times is not None and len(times) and np.isnan(times[-1]):  # a footer, such as a total
-        present[len(times) - np.argmax(np.isfinite(times[::-1])) :] = False
+    present, notes = np.isfinite(values), []
     if not present.any():
-        raise RefusalError(
-            "the series " + ("holds no finite number" if len(values) else "is empty")
-        )
+        raise RefusalError(f"the series {'holds no finite number' if len(values) else 'is empty'}")
     joined = present[:-1] & present[1:]
-    found = list(notes)
-    if missing := int(np.sum(~present)):
-        first = int(np.argmin(present)) + 1
+    if missing := len(values) - np.count_nonzero(present):
         kind = f"missing, or text such as {stray!r}" if stray else "missing or not finite"
-        found.append(f"Gaps: values are {kind} ({missing:,}), first in data row {first:,}.")
-    steps = np.diff(times) if times is not None else np.ones(1)
-    usual = float(np.median(_finite(steps))) if np.isfinite(steps).any() else 1.0
-    if (odd := abs(steps - usual) > JITTER * abs(usual)).any():
-        where = f"({odd.sum():,} of {len(odd):,}), first after data row {np.argmax(odd) + 1:,}"
-        if odd.mean() <= 0.01:
-            found.append(f"Gaps in time: steps unlike the usual one {where}.")
+        first = np.argmin(present) + 1
+        notes.append(f"Gaps: values are {kind} ({missing:,}), first in data row {first:,}.")
+    steps = np.diff(clock.times) if clock else np.ones(0)
+    some = steps[:: len(steps) // 10_000 | 1]
+    usual = float(np.median(some[np.isfinite(some)])) if np.isfinite(some).any() else 0.0
+    if count := np.count_nonzero(odd := abs(steps - usual) > JITTER * abs(usual)):
+        where = f"({count:,} of {len(odd):,}), first after data row {np.argmax(odd) + 1:,}"
+        if count <= max(2, len(odd) / 100):
+            notes.append(f"Gaps in time: steps unlike the usual one {where}.")
             joined &= ~odd
         else:
-            found.append(
+            notes.append(
                 f"Uneven sampling: steps unlike the usual one {where}. The values are taken as if "
                 "evenly spaced, which can blur the spectrum and raise the dimension."
             )
     edges = np.r_[0, np.flatnonzero(~joined) + 1, len(values)]
     longest = np.argmax(np.diff(edges) * present[edges[:-1]])
-    begin, end = edges[longest : longest + 2]
+    begin, end = edges[longest : longest + 2].tolist()
     check_magnitude(max(abs(float(extreme(values[begin:end]))) for extreme in (np.min, np.max)))
     if end - begin < len(values):
         rows = f"data rows {begin + 1:,} to {end:,} of {len(values):,}"
-        found.append(f"Only the longest unbroken stretch is analysed: {rows}.")
+        notes.append(f"Only the longest unbroken stretch is analysed: {rows}.")
     if usual < 0:
-        found.append("Time runs backwards in the rows, so they are read from the last.")
-    return Recording(values[begin:end][:: -1 if usual < 0 else 1], name, tuple(found))
+        notes.append("Time runs backwards in the rows, so they are read from the last.")
+    taken = steps[begin : end - 1][np.isfinite(steps[begin : end - 1])]
+    sampling = clock.sampling(abs(float(taken.mean()))) if clock and len(taken) else None
+    return Recording(values, slice(begin, end), "", tuple(notes), sampling, usual < 0)

@@ -1,6 +1,5 @@
 """The flask-caching backend: memory bounded in bytes, in front of an optional Redis."""
 
-import logging
 import math
 import pickle
 import threading
@@ -13,30 +12,31 @@ from cachetools import TLRUCache
 from flask import Flask
 from flask_caching.backends.base import BaseCache
 
+from .shared import SharedRedis, has_room
+
 MAX_BYTES = 128 * 2**20
 ENTRY_OVERHEAD = 600  # bytes for a key and its bookkeeping, so that tiny entries count too
 LOCAL = "local:"  # keys for what is quicker to compute again than to fetch
-REDIS_PATIENCE, REDIS_PAUSE = 0.5, 5.0  # seconds
-
-log = logging.getLogger(__name__)
+# Results stop at this share of Redis's memory, so that it never evicts an upload for their sake.
+SHARE_FOR_RESULTS = 0.5
 
 
 class Entry(NamedTuple):
-    pickled: bytes
+    content: bytes
     expires: float
 
 
-class Checksummed:
-    """How entries lie in Redis. Anything else found there is a miss, and is written over."""
+def packed(entry: Entry) -> bytes:
+    """How an entry lies in Redis."""
+    pickled = pickle.dumps(entry, pickle.HIGHEST_PROTOCOL)
+    return zlib.crc32(pickled).to_bytes(4) + pickled
 
-    def dumps(self, entry: Entry) -> bytes:
-        pickled = pickle.dumps(entry, pickle.HIGHEST_PROTOCOL)
-        return zlib.crc32(pickled).to_bytes(4) + pickled
 
-    def loads(self, stored: bytes | None) -> Entry | None:
-        checksum, pickled = (stored or b"")[:4], memoryview(stored or b"")[4:]
-        is_whole = pickled and checksum == zlib.crc32(pickled).to_bytes(4)
-        return pickle.loads(pickled) if is_whole else None
+def unpacked(stored: bytes | None) -> Entry | None:
+    """Anything but a whole entry is a miss."""
+    checksum, pickled = (stored or b"")[:4], memoryview(stored or b"")[4:]
+    is_whole = pickled and checksum == zlib.crc32(pickled).to_bytes(4)
+    return pickle.loads(pickled) if is_whole else None
 
 
 class BoundedCache(BaseCache):
@@ -48,11 +48,10 @@ class BoundedCache(BaseCache):
             max_bytes,
             ttu=lambda _, entry, now: entry.expires,
             timer=time.time,
-            getsizeof=lambda entry: len(entry.pickled) + ENTRY_OVERHEAD,
+            getsizeof=lambda entry: len(entry.content) + ENTRY_OVERHEAD,
         )
         self._lock = threading.Lock()
-        self._redis = redis_url and _redis_cache(redis_url)
-        self._redis_resumes = 0.0
+        self._redis = SharedRedis(redis_url)
 
     @classmethod
     def factory(cls, app: Flask, config: dict[str, Any], *_: Any, **__: Any) -> "BoundedCache":
@@ -60,20 +59,25 @@ class BoundedCache(BaseCache):
 
     def get(self, key: str) -> Any:
         entry = self._find(key)
-        return entry and pickle.loads(entry.pickled)
+        return entry and pickle.loads(entry.content)
 
     def set(self, key: str, value: Any, timeout: Any = None) -> bool:
         seconds = self.default_timeout if timeout is None else timeout
         pickled = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
         entry = Entry(pickled, time.time() + (seconds or math.inf))
-        self._with_redis(key, lambda redis: redis.set(key, entry, seconds))
+
+        def share(redis: Any, name: str) -> None:
+            if has_room(redis, len(pickled), SHARE_FOR_RESULTS):
+                redis.set(name, packed(entry), px=math.ceil(1000 * seconds) or None)
+
+        self._with_redis(key, share)
         return self._keep(key, entry)
 
     def has(self, key: str) -> bool:
         return self._find(key) is not None
 
     def delete(self, key: str) -> bool:
-        self._with_redis(key, lambda redis: redis.delete(key))
+        self._with_redis(key, lambda redis, name: redis.delete(name))
         with self._lock:
             return self.memory.pop(key, None) is not None
 
@@ -86,35 +90,20 @@ class BoundedCache(BaseCache):
     def _find(self, key: str) -> Entry | None:
         with self._lock:
             entry = self.memory.get(key)
-        if entry is None and (shared := self._with_redis(key, lambda redis: redis.get(key))):
-            self._keep(key, entry := shared)
+        if entry is None:
+            entry = unpacked(self._with_redis(key, lambda redis, name: redis.get(name)))
+            if entry:
+                self._keep(key, entry)
         return entry
 
     def _keep(self, key: str, entry: Entry) -> bool:
-        fits = len(entry.pickled) + ENTRY_OVERHEAD <= self.memory.maxsize
+        fits = len(entry.content) + ENTRY_OVERHEAD <= self.memory.maxsize
         if fits:
             with self._lock:
                 self.memory[key] = entry
         return fits
 
-    def _with_redis(self, key: str, action: Callable[[Any], Any]) -> Any:
-        if not self._redis or key.startswith(LOCAL) or time.monotonic() < self._redis_resumes:
+    def _with_redis(self, key: str, action: Callable[[Any, str], Any]) -> Any:
+        if key.startswith(LOCAL):
             return None
-        from redis import RedisError
-
-        try:
-            return action(self._redis)
-        except RedisError as error:
-            log.warning("Redis is not answering, so this process's memory serves alone: %s", error)
-            self._redis_resumes = time.monotonic() + REDIS_PAUSE
-            return None
-
-
-def _redis_cache(url: str) -> BaseCache:
-    from flask_caching.backends import RedisCache
-    from redis import Redis
-
-    patience = {"socket_timeout": REDIS_PATIENCE, "socket_connect_timeout": REDIS_PATIENCE}
-    cache: Any = RedisCache(Redis.from_url(url, **patience), key_prefix="sgen:")
-    cache.serializer = Checksummed()
-    return cache
+        return self._redis.do(lambda redis: action(redis, f"sgen:{key}"))

@@ -1,7 +1,6 @@
 """The one cache, in which identical requests compute once however many arrive together."""
 
 import hashlib
-import os
 import threading
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
@@ -16,6 +15,7 @@ from flask_caching import Cache
 
 from ..models.model import Model
 from .backend import LOCAL, BoundedCache
+from .shared import REDIS_URL
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -28,7 +28,7 @@ cache.init_app(
     Flask(__name__),
     {
         "CACHE_TYPE": f"{BoundedCache.__module__}.{BoundedCache.__name__}",
-        "CACHE_REDIS_URL": os.environ.get("SGEN_REDIS_URL"),
+        "CACHE_REDIS_URL": REDIS_URL,
     },
 )
 store = cache.cache
@@ -57,6 +57,11 @@ def compute(task: partial[Result], local: bool = False) -> Result:
             boxed = (task(),)  # boxed, since None is a result too
             store.set(key, boxed, LIFETIME)
     return boxed[0]
+
+
+def remember(task: partial[Result], result: Result, local: bool = False) -> None:
+    """Spare `compute` a task whose result is already at hand."""
+    store.set((LOCAL if local else "") + key_of(task), (result,), LIFETIME)
 
 
 def cached(

@@ -2,116 +2,126 @@
 
 import hashlib
 import secrets
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 
-from ..analysis.embedding import scattered
-from ..analysis.limits import MAX_BYTES, MAX_SAMPLES, check_size
-from ..analysis.spectrum import Spectrum
 from ..analysis.surrogates import SurrogateTest
-from ..arrays import Floats
+from ..charts import View
 from ..errors import RefusalError
-from ..reading.recording import Recording, candidates, pick
+from ..reading.columns import candidates, is_years_by_months
+from ..reading.options import Options, UnclearError
+from ..reading.preview import first_rows
+from ..reading.recording import Recording, as_recording, pick
+from ..reading.table import Table
 from ..studies import survey as series
 from ..studies.matching import Match
-from ..studies.specimens import SPECIMENS, example_series
-from ..studies.survey import Settings, Survey
+from ..studies.specimens import example_series
+from . import shelf
 from .budget import Progress, advance
-from .cache import cached, cached_locally, store
+from .cache import cached, cached_locally, compute, remember
 
-__all__ = ["MAX_BYTES", "MAX_SAMPLES", "SPECIMENS", "Match", "Settings", "Survey", "check_size"]
-
-UPLOAD_MINUTES = 60
-EXPIRED = "This upload has expired, or was made in another browser. Choose the file again."
-
-
-@dataclass(frozen=True)
-class Origin:
-    """An example's name; or an upload's ticket and a column, counted from 1."""
-
-    key: str
-    column: int = 0
+BY_MONTHS = 0  # in place of a column's number, for a table of years by months
 
 
 @dataclass(frozen=True)
 class Upload:
+    """A file, and how it is to be read."""
+
     ticket: str
-    columns: dict[int, str]  # all that hold numbers
-    likely: list[int]  # those that could be the series
+    options: Options
+    column: int | None = None  # counted from 1
 
 
-def _ticket(visitor: str, number: str) -> str:
+Origin = Upload | str  # or an example's name
+
+
+@dataclass(frozen=True)
+class Menu:
+    columns: dict[int, str]  # all that hold numbers, the likeliest first
+    obvious: int | None  # the series, if only one can be
+
+
+def _sealed(visitor: str, number: str) -> str:
     seal = hashlib.blake2b(repr((visitor, number)).encode(), digest_size=16).hexdigest()
     return f"{number}-{seal}"
 
 
+def _number(ticket: str) -> str:
+    return ticket.partition("-")[0]
+
+
 def is_owner(visitor: str, ticket: str) -> bool:
     """A ticket is sealed with a secret of the browser that it was given to."""
-    return secrets.compare_digest(ticket.encode(), _ticket(visitor, ticket[:32]).encode())
+    return secrets.compare_digest(ticket.encode(), _sealed(visitor, _number(ticket)).encode())
 
 
-def receive(visitor: str, data: bytes) -> Upload:
-    """Keep a file in memory for a while, if it can be read."""
-    from ..reading.tables import read_table
+def receive(visitor: str, data: bytes, replacing: str = "") -> str:
+    """Keep a file for a while, if it can be read or options may mend it, and return its ticket."""
+    from ..reading.files import read_table
 
-    table, key = read_table(data), _ticket(visitor, secrets.token_hex(16))
-    likely = list(candidates(table))
-    store.set(f"{key}:file", data, 60 * UPLOAD_MINUTES)
-    if len(likely) == 1:  # spares reading the file again
-        store.set(f"{key}:{likely[0]}", pick(table, likely[0]), 60 * UPLOAD_MINUTES)
-    store.set(f"{key}:open", True, 60 * UPLOAD_MINUTES)
-    return Upload(key, table.numeric_labels(), likely)
+    table = None
+    with suppress(UnclearError):
+        candidates(table := read_table(data))
+    earlier = _number(replacing) if is_owner(visitor, replacing) else ""
+    ticket = _sealed(visitor, shelf.keep(data, earlier))
+    if table:
+        remember(partial(_read, ticket, Options()), table, local=True)
+    return ticket
 
 
-def upload(ticket: str, column: int) -> Origin:
+def upload(ticket: str, options: Options, column: int | None = None) -> Upload:
     """Results outlive an upload in the cache, so every request passes here first."""
-    if not store.get(f"{ticket}:open"):
-        raise RefusalError(EXPIRED)
-    return Origin(ticket, column)
+    if not shelf.holds(_number(ticket)):
+        raise RefusalError(shelf.EXPIRED)
+    return Upload(ticket, options, column)
 
 
-@cached_locally
-def _specimen(name: str) -> Recording:
-    return Recording(example_series(name))
+def _read(ticket: str, options: Options) -> Table:
+    from ..reading.files import read_table
+
+    return read_table(shelf.fetch(_number(ticket)), options)
 
 
-def _recording(origin: Origin) -> Recording:
-    from ..reading.tables import read_table
-
-    if origin.key in SPECIMENS:
-        return _specimen(origin.key)
-    key = f"{origin.key}:{origin.column}"
-    if (recording := store.get(key)) is None:
-        if (data := store.get(f"{origin.key}:file")) is None:
-            raise RefusalError(EXPIRED)
-        recording = pick(read_table(data), origin.column)
-        store.set(key, recording, 60 * UPLOAD_MINUTES)
-    return recording
+def _table(file: Upload) -> Table:
+    return compute(partial(_read, file.ticket, replace(file.options, missing=None)), local=True)
 
 
 @cached
-def survey(origin: Origin, settings: Settings) -> Survey:
+def menu(file: Upload) -> Menu:
+    table = _table(file)
+    likely = candidates(table)
+    numeric = filter(table.holds_numbers, range(len(table.names)))
+    columns = {k + 1: f"Column {k + 1}: {table.label(k)[:60]}" for k in [*likely, *numeric]}
+    if is_years_by_months(table):
+        return Menu({BY_MONTHS: "The months, row after row"} | columns, BY_MONTHS)
+    return Menu(columns, likely[0] + 1 if len(likely) == 1 else None)
+
+
+@cached_locally
+def _recording(origin: Origin) -> Recording:
+    if isinstance(origin, str):
+        return as_recording(example_series(origin))
+    return pick(_table(origin), origin.column or None, origin.options.missing)
+
+
+@cached
+def preview(origin: Origin) -> View:
+    if isinstance(origin, Upload) and origin.column is None:
+        return first_rows(_table(origin))
+    return _recording(origin).view()
+
+
+@cached
+def survey(origin: Origin, settings: series.Settings) -> series.Survey:
     return series.survey(_recording(origin), settings)
 
 
-def surrogates(found: Survey) -> Progress[SurrogateTest] | None:
+def surrogates(found: series.Survey) -> Progress[SurrogateTest] | None:
     study = series.surrogate_study(found)
     return advance(study) if study else None
 
 
-@dataclass(frozen=True)
-class Imitation:
-    """A matching generator, with its portrait and spectrum to lay over the series'."""
-
-    match: Match
-    portrait: Floats | None = None
-    spectrum: Spectrum | None = None
-
-
 @cached
-def imitation(origin: Origin, settings: Settings, N: int | None) -> Imitation:
-    found = survey(origin, settings)
-    match = series.matching(_recording(origin), found, N)
-    if match.series is None or found.spectrum is None:
-        return Imitation(match)
-    portrait = scattered(match.series, series.PORTRAIT_POINTS // 4, (0, found.delay))
-    return Imitation(match, portrait, series.spectrum_of(match.series))
+def match(origin: Origin, settings: series.Settings, N: int | None) -> Match:
+    return replace(series.matching(_recording(origin), survey(origin, settings), N), series=None)

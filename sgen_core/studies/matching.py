@@ -16,6 +16,7 @@ from ..analysis.lines import Lines
 from ..analysis.screening import FEWEST_SAMPLES
 from ..analysis.spectrum import power_spectrum
 from ..arrays import Floats
+from ..charts import Drawn, View
 from ..models.committee import TwoLayer
 from ..models.generator import ModeGenerator
 from ..models.parameters import whole_number
@@ -23,8 +24,11 @@ from ..models.perceptron import Perceptron
 from ..models.resonance import fold, transfer
 from ..models.streams import Stream, random_stream
 from ..models.wiring import ModeLine
+from ..reading.clock import Sampling
 from ..reading.recording import as_recording
 from ..theory.orbit import first_harmonic
+from .likeness import PORTRAIT_POINTS, Likeness
+from .match_view import match_view
 from .simulation import Simulation
 
 MOST_UNITS = 8
@@ -49,7 +53,7 @@ class Tone:
 
 
 @dataclass(frozen=True)
-class Match:
+class Match(Drawn):
     """The series ≈ offset + scale × the model's. `model` is None where this family does not fit."""
 
     model: ModeGenerator | None
@@ -62,17 +66,38 @@ class Match:
     series: Floats | None = None  # that run, in the series' units
     spectrum_misfit: float = math.nan  # the share of the power that is in another place
     portrait_misfit: float = math.nan  # RMS distance between the portraits, in standard deviations
+    likenesses: tuple[Likeness, ...] = ()  # of the series, and of that run
+    sampling: Sampling | None = None
 
-    def __repr__(self) -> str:
-        return f"Match(model={self.model!r}, reason={self.reason!r})"
+    def view(self) -> View:
+        return match_view(self)
 
 
 def match_generator(data: Any, N: int | None = None, delay: int = 1) -> Match:
-    """N cannot be read from a series; by default it is the smallest that keeps the lines apart.
+    """A generator that reproduces a series made of a few lines, up to an offset and a scale.
 
-    `delay` is that of the portraits that are compared.
+    Parameters
+    ----------
+    data : an array, a pandas Series, a Run, or what `read_series` returns.
+    N : the generator's size. It cannot be read from a series; by default it is the smallest that
+        keeps the lines apart.
+    delay : that of the portraits that are compared.
+
+    Returns
+    -------
+    A Match: the series is near `offset` + `scale` × the series of `model`, and `tones` are its
+    lines. Where no such generator fits, `model` is None and `reason` says why.
+
+    Examples
+    --------
+    >>> match = sg.match_generator(5 + np.tanh(2 * np.cos(0.7 * np.arange(5000))))
+    >>> print(match.reason)
+    A perceptron reproduces this series, up to an offset and a scale.
+    >>> print(f"{match.offset:.1f} {match.scale:.1f} {2 * np.pi * match.tones[0].frequency:.3f}")
+    5.0 1.0 0.700
     """
-    x = as_recording(data).values[:LONGEST_RECORD].astype(float)
+    recording = as_recording(data)
+    x = recording.values[:LONGEST_RECORD].astype(float)
     N = None if N is None else whole_number("N", N, 8, SIZES[-1])
     if len(x) < FEWEST_SAMPLES or np.ptp(x) < np.finfo(float).tiny:
         return Match(None, "The series is too short, or too still, to have lines.")
@@ -88,6 +113,7 @@ def match_generator(data: Any, N: int | None = None, delay: int = 1) -> Match:
     tones = _tones(lines, frequencies)
     found = _refined(x, lines, tones, N or _size(frequencies), delay)
     assert found.series is not None
+    own, series = recording.values[: len(x)].astype(float), offset + unit * found.series
     return replace(
         found,
         reason=_verdict(found),
@@ -96,7 +122,12 @@ def match_generator(data: Any, N: int | None = None, delay: int = 1) -> Match:
         tones=tuple(replace(tone, amplitude=tone.amplitude * unit) for tone in tones),
         reached=tuple(replace(tone, amplitude=tone.amplitude * unit) for tone in found.reached),
         noise=lines.noise * unit,
-        series=offset + unit * found.series,
+        series=series,
+        likenesses=(
+            Likeness.of(own, delay, PORTRAIT_POINTS // 2),
+            Likeness.of(series, delay, PORTRAIT_POINTS // 4),
+        ),
+        sampling=recording.sampling,
     )
 
 

@@ -95,5 +95,21 @@ SPECIMENS = {
 
 
 def example_series(name: str) -> Floats:
-    """One of the Analyze page's examples: henon, lorenz, logistic, loop, torus, white or red."""
+    """One of the Analyze page's examples, which is the same every time.
+
+    Parameters
+    ----------
+    name : henon, lorenz or logistic, which are chaotic; a generator's loop or torus; or white or
+        red noise.
+
+    Returns
+    -------
+    An array of 10,000 to 50,000 samples.
+
+    Examples
+    --------
+    >>> x = sg.example_series("henon")
+    >>> print(np.allclose(x[2:], 1 - 1.4 * x[1:-1] ** 2 + 0.3 * x[:-2]))
+    True
+    """
     return SPECIMENS[Parameter("name", "Example", "", words=tuple(SPECIMENS)).check(name)].make()

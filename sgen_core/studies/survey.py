@@ -5,22 +5,20 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from ..analysis.dimension import Dimension, correlation_dimension
-from ..analysis.embedding import scattered
-from ..analysis.spectrum import Spectrum, power_spectrum
 from ..analysis.surrogates import SURROGATES, Excerpt, SurrogateTest
 from ..arrays import Floats
+from ..charts import Drawn, View
 from ..models.links import to_link
 from ..models.parameters import whole_number
+from ..reading.clock import Sampling
 from ..reading.recording import Recording, as_recording
+from .likeness import PORTRAIT_POINTS, Likeness
 from .matching import Match, match_generator
 from .study import Study
+from .survey_views import analysis_view
 
-PORTRAIT_POINTS = 10_000
 STRIP_SAMPLES = 400
-LONGEST_SPECTRUM = 1 << 20
 LARGEST_EMBEDDING = 12
 SURROGATE_EMBEDDING = 4  # where no dimension was read
 
@@ -37,27 +35,26 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Survey:
+class Survey(Likeness):
     """The results that come at once. Nothing in it grows with the series' length."""
 
     name: str
     samples: int
     notes: tuple[str, ...]
+    sampling: Sampling | None
+    settings: Settings  # as they were given
     dimension: Dimension
-    delay: int  # of the portrait
-    portrait: Floats  # rows x(t) and x(t − delay)
     head: Floats  # the first samples
-    spectrum: Spectrum | None  # of the series scaled to variance 1
     excerpt: Excerpt | None  # what the surrogates imitate
 
 
-@dataclass(frozen=True, repr=False)
-class Analysis(Survey):
+@dataclass(frozen=True)
+class Analysis(Drawn, Survey):
     surrogates: SurrogateTest | None
     match: Match
 
-    def __repr__(self) -> str:
-        return f"Analysis({self.samples} samples, {self.dimension!r}, {self.match!r})"
+    def view(self) -> View:
+        return analysis_view(self)
 
     def to_dict(self) -> dict[str, Any]:
         """The findings as plain values, ready for JSON."""
@@ -67,6 +64,7 @@ class Analysis(Survey):
             "column": self.name or None,
             "samples": self.samples,
             "notes": self.notes,
+            "sampling": self.sampling and _fields(self.sampling, "interval", "unit"),
             "dimension": found.value,
             **_fields(found, *keys),
             "surrogates": test and _fields(test, "p_value", "excess", "differs", "verdict"),
@@ -84,12 +82,33 @@ def analyze(
     N: int | None = None,
     seed: int = 1,
     workers: int | None = 1,
-    progress: Callable[[float], object] = float,
+    progress: Callable[[float], object] | None = None,
 ) -> Analysis:
     """The portrait, spectrum, dimension, surrogate test and matching generator of a series.
 
-    `data` is an array, a pandas Series or what `read_series` returns. Settings left at None are
-    chosen from the data. `N` is the generator's size. `progress` is told the share that is done.
+    Parameters
+    ----------
+    data : an array, a pandas Series, a Run, or what `read_series` returns.
+    delay : the samples between a vector's coordinates. Like the next three, it is chosen from the
+        data by default.
+    theiler : pairs this close in time are left out.
+    embedding : read the dimension at this m and the next.
+    region : the two radii to read it between, in the series' units.
+    N : the size of the matching generator.
+    seed : for the sampling of a long series, and for the surrogates.
+    workers : the number of threads; None takes every core.
+    progress : a function that is told the share of the work that is done.
+
+    Returns
+    -------
+    An Analysis, with `dimension`, `spectrum`, `surrogates`, `match` and `notes`. `to_dict()` gives
+    its numbers as plain values.
+
+    Examples
+    --------
+    >>> found = sg.analyze(sg.example_series("henon"))
+    >>> print(f"{found.dimension.value:.1f}", found.surrogates.differs, found.match.model)
+    1.2 True None
     """
     recording = as_recording(data)
     found = survey(recording, Settings(delay, theiler, embedding, region, seed), workers)
@@ -98,7 +117,8 @@ def analyze(
         counts = []
         for count in study.results(workers):
             counts.append(count)
-            progress(0.5 + 0.5 * len(counts) / len(study.tasks))
+            if progress:
+                progress(0.5 + 0.5 * len(counts) / len(study.tasks))
         test = study.reduce(counts)
     return Analysis(**vars(found), surrogates=test, match=match)
 
@@ -127,28 +147,17 @@ def survey(recording: Recording, settings: Settings, workers: int | None = 1) ->
         excerpt = Excerpt.of(
             x, max(m, 2), found.delay, found.theiler, settings.seed, found.scales.recurs
         )
-    portrait = scattered(x, PORTRAIT_POINTS, (0, delay))
-    head = x[: min(STRIP_SAMPLES, 60 * delay)].copy()
     return Survey(
-        recording.name,
-        len(x),
-        recording.notes,
-        found,
-        delay,
-        portrait,
-        head,
-        spectrum_of(x),
-        excerpt,
+        **vars(Likeness.of(x, delay, PORTRAIT_POINTS)),
+        name=recording.name,
+        samples=len(x),
+        notes=recording.notes,
+        sampling=recording.sampling,
+        settings=settings,
+        dimension=found,
+        head=x[: min(STRIP_SAMPLES, 60 * delay)].copy(),
+        excerpt=excerpt,
     )
-
-
-def spectrum_of(x: Floats) -> Spectrum | None:
-    """Scaled to variance 1, so that it is the same in any units."""
-    x = x[:LONGEST_SPECTRUM]
-    if len(x) < 16 or not np.ptp(x):
-        return None
-    x = (x - x.min()) / np.ptp(x)
-    return power_spectrum((x - x.mean()) / x.std(), min(1 << (len(x) // 8).bit_length(), 4096))
 
 
 def surrogate_study(found: Survey) -> Study[SurrogateTest] | None:

@@ -194,7 +194,7 @@ def opened_afresh(page, visit, site, files):
             fresh.dispatch_event(selector, "click")
     for name, text in form["typed"]:
         at_rest(fresh)
-        fresh.evaluate("document.querySelector('.rail details').open = true")
+        fresh.evaluate("document.querySelectorAll('.rail details').forEach(e => e.open = true)")
         fresh.fill(f"#{name}", text)
         fresh.press(f"#{name}", "Enter")
     return fresh

@@ -57,3 +57,13 @@ def test_bad_input_exits_2_with_one_line(file, options, cause, capsys):
     error = capsys.readouterr().err
     assert cause in error
     assert error.count("\n") == 1
+
+
+def test_the_file_s_form_can_be_given(tmp_path, capsys):
+    rows = [f"{t / 2}~{-7 if t == 40 else x}".replace(".", ",") for t, x in enumerate(X[:60])]
+    (path := tmp_path / "odd.txt").write_text("\n".join(["t (s)~2020", *rows]))
+    form = ["--separator", "~", "--decimal", "comma", "--header", "1", "--missing", "-9", "-7"]
+    main(["analyze", str(path), *form, "--json"])
+    printed = json.loads(capsys.readouterr().out)
+    assert (printed["column"], printed["samples"]) == ("2020", 40)
+    assert printed["sampling"] == {"interval": 0.5, "unit": "second"}

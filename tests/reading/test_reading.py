@@ -1,5 +1,8 @@
 import io
+import time
+import warnings
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -9,8 +12,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from sgen_core.analysis.limits import MAX_BYTES, MAX_SAMPLES
-from sgen_core.reading.recording import SeveralColumnsError, as_recording, pick, read_series
-from sgen_core.reading.tables import read_table
+from sgen_core.reading.columns import SeveralColumnsError
+from sgen_core.reading.files import read_table
+from sgen_core.reading.recording import as_recording, pick, read_series
 from sgen_core.studies.specimens import henon
 
 X = henon(300)
@@ -133,7 +137,7 @@ def test_uneven_and_backward_time_and_empty_rows_are_reported():
     backward = read(pd.Series(X, DAYS)[::-1].to_csv())
     np.testing.assert_array_equal(backward.values, X)
     assert "backwards" in backward.notes[0]
-    assert "Empty rows" in read(lines("{x}").replace("\n", "\n\n", 1)).notes[0]
+    assert "Gaps" in read(lines("{x}").replace("\n", "\n\n", 1)).notes[0]
 
 
 def test_a_total_is_not_part_of_the_series():
@@ -159,7 +163,7 @@ def swelling():
         (lambda: "a" * 5000, "no column of numbers"),
         (lambda: lines("{t},word"), "other than an index"),
         (lambda: bytes(range(256)) * 9, "not text"),
-        (lambda: lines("{x}") * 2 + "1\t2\t3\n", "do not form one table"),
+        (lambda: lines("{t},{x}") + "1,2,3\n", "do not form one table"),
         (lambda: npy(np.array([{}, 1]), allow_pickle=True), "holds objects"),
         (lambda: npy(X)[:-8], "damaged"),
         (lambda: npy(X + 1j), "not real numbers"),
@@ -207,3 +211,26 @@ def test_a_malformed_first_row_is_never_dropped_in_silence(form, names, row, hea
 @pytest.mark.parametrize("header", ["t,x", "t,CH1", ",0", "t,x\ns,1/s"])
 def test_a_plain_header_needs_no_note(header):
     assert not read(f"{header}\n" + lines("{t},{x}")).notes
+
+
+def test_reading_on_several_threads_leaves_the_warning_filters_alone(monkeypatch):
+    enter = warnings.catch_warnings.__enter__
+
+    def dawdle(self):  # so that unguarded threads would be sure to overlap
+        entered = enter(self)
+        time.sleep(0.0002)
+        return entered
+
+    contents = list(FORMS.values())
+    list(map(read, contents))  # importing may add filters
+    before = list(warnings.filters)
+    monkeypatch.setattr(warnings.catch_warnings, "__enter__", dawdle)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(read, 2 * contents))
+    assert warnings.filters == before
+
+
+def test_a_long_file_keeps_every_row_among_comments_and_blank_lines():
+    x = np.random.default_rng(1).normal(size=30_000)
+    for between in ("\n", "\n\n", "\n# a remark\n"):
+        np.testing.assert_array_equal(read(between.join(map(str, x))).values, x)

@@ -1,0 +1,81 @@
+"""Which of a table's columns is the series."""
+
+import numpy as np
+
+from ..errors import RefusalError
+from .clock import CLOCK_NAME, counts, find_clock, is_whole
+from .table import Table
+
+MONTHS = 12
+
+
+class SeveralColumnsError(RefusalError):
+    """More than one column could be the series. `choices` has their numbers, from 1, and names."""
+
+    def __init__(self, choices: dict[int, str]) -> None:
+        super().__init__(f"several columns could be the series; choose a column: {_menu(choices)}")
+        self.choices = choices
+
+
+@np.errstate(over="ignore", invalid="ignore")  # columns that are not chosen may hold anything
+def candidates(table: Table) -> list[int]:
+    """The columns that could be the series: not an index, a time, a constant or mostly words."""
+    finite = {
+        k: column[np.isfinite(column)].astype(float, copy=False)
+        for k, column in enumerate(table.columns)
+        if table.holds_numbers(k)
+    }
+    longest = max(map(len, finite.values()), default=0)
+    found = [k for k in finite if len(finite[k]) > 0.05 * longest]
+    if len(table.columns) > 1:
+        clock = find_clock(table)
+        untimed = [k for k in found if not (clock and k in clock.columns)]
+        unnamed = [k for k in untimed if not CLOCK_NAME.fullmatch(table.names[k])]
+        plain = [k for k in unnamed if not counts(finite[k])]
+        varying = [k for k in plain if np.ptp(finite[k])]
+        found = [k for k in varying if not _one_way(finite[k])] or varying or plain
+    if not found:
+        raise RefusalError("the file holds no column of numbers, other than an index or a time")
+    return found
+
+
+def choose(table: Table, column: str | int | None) -> int:
+    """The place, from 0, of a column that is given by name, by its number from 1, or not at all."""
+    found = candidates(table) if column is None else _called(table, column)
+    if len(found) > 1:
+        raise SeveralColumnsError({k + 1: table.label(k) for k in found})
+    if not table.holds_numbers(found[0]):
+        raise RefusalError(f"column {str(column)[:40]!r} holds text or dates, not numbers")
+    return found[0]
+
+
+def is_years_by_months(table: Table) -> bool:
+    """A row for each year, and a column for each month. Seasons and means may follow."""
+    if len(table.columns) <= MONTHS or len({len(column) for column in table.columns}) > 1:
+        return False
+    years, names = table.columns[0], [name.lower() for name in table.names[1 : MONTHS + 1]]
+    is_named = (names[0][:2], names[-1][:1]) == ("ja", "d") or names[::11] == ["1", "12"]
+    is_bare = not any(names) and sum(map(table.holds_numbers, range(len(table.names)))) <= 14
+    return (is_named or is_bare) and is_whole(years, 1000, 2999) and counts(years)
+
+
+def _called(table: Table, column: str | int) -> list[int]:
+    text = str(column).strip()
+    names = list(enumerate(table.names)) if isinstance(column, str) and text else []
+    exact = [k for k, name in names if name == text]
+    any_case = [k for k, name in names if name.casefold() == text.casefold()]
+    is_number = text.isdecimal() and len(text) < 9 and 1 <= int(text) <= len(table.names)
+    if found := exact or any_case or ([int(text) - 1] if is_number else []):
+        return found
+    menu = _menu({k + 1: table.label(k) for k in range(len(table.names))})
+    raise RefusalError(f"there is no column {text[:40]!r}; the columns are {menu}")
+
+
+def _menu(choices: dict[int, str]) -> str:
+    items = [f"{k} ({name[:40]!r})" for k, name in choices.items()]
+    return ", ".join(items[:30]) + (", …" if len(items) > 30 else "")
+
+
+def _one_way(values: np.ndarray) -> bool:
+    steps = np.diff(values)
+    return bool((steps >= 0).all() or (steps <= 0).all())

@@ -1,0 +1,67 @@
+"""Dates, times of day and durations, from text to seconds."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+
+DAY_SECONDS = 86_400
+TIME = re.compile(
+    r"(?:(\d+) days?,? )?(\d+):(\d\d)(?::(\d\d))?(?:[.,:](\d+))? ?([AaPp][Mm])?"
+    r" ?(?:[A-Z]{1,4}|[-+][\d:]+)?"
+)
+_DAY = (
+    r"\d{1,4}[-/. ] ?(?:\d\d?|[A-Za-z]{3,9})[-/.] ?\d{1,4}|\d\d? [A-Za-z]{3,9} \d{2,4}"
+    r"|[A-Za-z]{3,9}(?: \d\d?,? |[- ])\d{4}|\d{4}[-/]\d\d?|\d\d?/\d{4}|\d{8}(?=[T ])"
+)
+DATE = re.compile(rf"(?:[A-Za-z]{{3,9}},? )??({_DAY})(?:(?:T|,? +)({TIME.pattern}))?")
+DAY_FORMS = [
+    *("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d", "%Y%m%d"),
+    *("%d %b %Y", "%d %b %y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y", "%b %Y"),
+]
+
+
+def seconds_of_times(cells: pd.Series) -> Floats:
+    """12:34 is hours and minutes, and 12:34.5 minutes and seconds."""
+    places, different = pd.factorize(cells, use_na_sentinel=False)
+    return np.array([_seconds_of_time(str(cell).strip()) for cell in different.tolist()])[places]
+
+
+def _seconds_of_time(cell: str) -> float:
+    if not (match := TIME.fullmatch(cell)):
+        return np.nan
+    days, hours, minutes, seconds, fraction, half = match.groups("")
+    if fraction and not seconds:
+        hours, minutes, seconds = "0", hours, minutes
+    hour = float(hours) % 12 + 12 * (half.lower() == "pm") if half else float(hours)
+    hour += 24 * float(days or 0)
+    return 3600 * hour + 60 * float(minutes) + float(f"0{seconds}.{fraction}")
+
+
+def seconds_of_dates(cells: pd.Series) -> Floats:
+    """Since 1970."""
+    cells = cells.str.strip()
+    seconds = _parsed(cells, "ISO8601")
+    if np.isfinite(seconds).sum() > 0.9 * cells.count():
+        return seconds
+    parts = cells.str.extract(f"^{DATE.pattern}$")
+    places, days = pd.factorize(parts[0], use_na_sentinel=False)
+    days = pd.Series(days).str.replace(r"([A-Za-z]{3})[A-Za-z]+", r"\1", regex=True)
+    days = days.str.replace(r"[-/., ]+", " ", regex=True)
+    form = min(DAY_FORMS, key=lambda form: _faults(_parsed(days[:1000], form)))
+    return _parsed(days, form)[places] + seconds_of_times(parts[1].fillna("0:00"))
+
+
+def _faults(seconds: Floats) -> tuple[float, ...]:
+    """Day first or month first? The right way reads more dates, and spaces them more evenly."""
+    steps = abs(np.diff(seconds[np.isfinite(seconds)]))
+    uneven = (steps > 4 * np.median(steps)).sum() if len(steps) else 0
+    return np.isnan(seconds).sum(), uneven, steps.sum()
+
+
+def _parsed(cells: pd.Series, form: str) -> Floats:
+    times = pd.to_datetime(cells, format=form, errors="coerce", utc=True)
+    # An epoch in nanoseconds would overflow on any date outside 1678 to 2262.
+    return (times - pd.Timestamp(0, tz="UTC").as_unit("s")).dt.total_seconds().to_numpy(float)

@@ -1,0 +1,149 @@
+"""Files as tables: text, Excel workbooks, NumPy arrays and sound, within limits of size."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from bs4 import UnicodeDammit
+
+from ..analysis.limits import (
+    MAX_CELLS,
+    MAX_UNPACKED_BYTES,
+    check_columns,
+    check_samples,
+    check_size,
+)
+from ..errors import RefusalError
+from .delimited import read_text
+from .options import Options
+from .table import Table
+
+Reporter = Callable[[float], object]  # is told the share of the work that is done
+
+AUTOMATIC = Options()
+ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # in this order, unless a byte-order mark names one
+PICTURE_OR_DOCUMENT = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8|P[1-6]\n|%PDF|%!PS|{\\rtf|\s*<(?i:\?xml|svg|html|!doctype)"
+)
+KINDS = "text, .xlsx, .npy, .npz or .wav"
+
+
+def read_table(
+    data: bytes, options: Options = AUTOMATIC, progress: Reporter | None = None
+) -> Table:
+    """The kind of file is told by its first bytes, whatever its name."""
+    check_size(len(data))
+    if data.startswith(np.lib.format.MAGIC_PREFIX):
+        return _from_array(_load(data))
+    if data.startswith(b"PK\x03\x04"):
+        return _from_archive(data, options, progress)
+    if data[8:12] == b"WAVE":
+        return _from_sound(data)
+    if PICTURE_OR_DOCUMENT.match(data):
+        raise RefusalError("the file is a picture or a document, and not a table of numbers")
+    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup or ""
+    if len(re.findall("[\x01-\x08]", text[:9999])) > len(text[:9999]) / 100:
+        raise RefusalError(f"the file is not {KINDS}")
+    return read_text(text, options)
+
+
+def _load(data: bytes) -> np.ndarray:
+    try:
+        return np.load(io.BytesIO(data), allow_pickle=False)
+    except Exception as error:  # a bad header raises errors of many kinds
+        raise RefusalError("the array is damaged, or holds objects and not numbers") from error
+
+
+def _from_archive(data: bytes, options: Options, progress: Reporter | None) -> Table:
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise OverflowError
+        names = archive.namelist()
+        is_npz = all(name.endswith(".npy") for name in names)
+        arrays = {name[:-4]: archive.read(name) for name in names} if is_npz else {}
+        sheet = "" if is_npz else _longest_sheet(data, progress)
+    except OverflowError:
+        limit = f"{MAX_UNPACKED_BYTES // 10**6} MB or {MAX_CELLS // 4:,} cells"
+        raise RefusalError(f"the file unpacks to more than {limit}; save it as CSV") from None
+    except Exception as error:  # a damaged workbook raises errors of many kinds
+        raise RefusalError("the file is damaged, or an archive other than .xlsx or .npz") from error
+    if is_npz:
+        return _from_arrays({name: _load(array) for name, array in arrays.items()})
+    return read_text(sheet, replace(options, separator="\t"))
+
+
+def _from_arrays(arrays: dict[str, np.ndarray]) -> Table:
+    """Side by side, under their names. Single numbers and text are settings, and are left out."""
+    numeric = {name: x for name, x in arrays.items() if x.size > 1 and x.dtype.kind in "iufV"}
+    if not numeric:
+        raise RefusalError("the archive holds no array of real numbers")
+    names, columns = [], []
+    for name, array in numeric.items():
+        table = _from_array(array)
+        several = len(table.names) > 1
+        names += [f"{name} {own or k}" if several else name for k, own in enumerate(table.names, 1)]
+        columns += table.columns
+        check_columns(len(columns))
+    return Table(names, columns)
+
+
+def _from_sound(data: bytes) -> Table:
+    """A column for each channel, in the numbers that the file stores."""
+    from scipy.io import wavfile
+
+    try:
+        rate, samples = wavfile.read(io.BytesIO(data))
+    except Exception as error:  # as with any damaged header
+        raise RefusalError("the .wav file is damaged, or compressed") from error
+    return replace(_from_array(samples), rate=rate or None)
+
+
+def _from_array(array: np.ndarray) -> Table:
+    """A vector, records, or a matrix whose longer side is time."""
+    array = np.atleast_1d(array.squeeze())
+    if array.ndim > (1 if array.dtype.names else 2):
+        raise RefusalError(f"the array must be a vector or a table, not of shape {array.shape}")
+    if not array.size:
+        raise RefusalError("the array is empty")
+    check_samples(max(array.shape))
+    if array.dtype.names:
+        names = list(array.dtype.names)
+        columns = [array[name] for name in names]
+    else:
+        columns = list(np.atleast_2d(array if len(array) < max(array.shape) else array.T))
+        names = [""] * len(columns)
+    check_columns(len(columns))
+    if any(column.dtype.kind not in "iuf" or column.ndim != 1 for column in columns):
+        raise RefusalError(
+            f"the array holds values of type {array.dtype}, which are not real numbers"
+        )
+    return Table(names, columns)
+
+
+def _longest_sheet(data: bytes, progress: Reporter | None) -> str:
+    """As tab-separated text."""
+    from openpyxl import load_workbook
+
+    cells, longest = 0, ""
+    for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
+        writer, rows = csv.writer(text := io.StringIO(), delimiter="\t"), sheet.max_row or 1
+        sheet.reset_dimensions()
+        for number, row in enumerate(sheet.iter_rows(values_only=True)):
+            cells += max(1, len(row))
+            if cells > MAX_CELLS // 4 or text.tell() > MAX_UNPACKED_BYTES // 2:
+                raise OverflowError
+            writer.writerow(map(_on_one_line, row))
+            if progress and not number % 5000:
+                progress(min(1, number / rows))
+        longest = max(longest, text.getvalue(), key=lambda one: one.count("\n"))
+    return longest
+
+
+def _on_one_line(cell: Any) -> Any:
+    return " ".join(cell.split()) if isinstance(cell, str) else cell
