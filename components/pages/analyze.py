@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from dash import Input, Output, State, callback, clientside_callback, ctx, dcc, html, no_update
 from dash.development.base_component import Component
@@ -164,7 +164,7 @@ def show(
     if upload and not example:
         upload = upload | {"column": column, "typed": typed}
 
-    search = "?" + urlencode({"example": example, **typed}) if example else ""
+    search = "?" + urlencode({"example": example, **typed}, quote_via=quote) if example else ""
     return {
         "state": {"at": opened.get("at"), "upload": upload, "example": example, "search": search}
         | {"is_unread": not (example or columns)},

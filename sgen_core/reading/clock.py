@@ -167,6 +167,11 @@ def _calendar(table: Table) -> Clock | None:
             if k not in used and part not in parts and is_whole(table.columns[k], low, high):
                 parts[part] = table.columns[k].astype(float)
                 used.append(k)
+    if used and not _advances(stamps + _seconds(parts)):
+        for k, name in enumerate(table.names):
+            if name.lower() in ("time", "hhmm") and is_whole(table.columns[k], 0, 2400):
+                parts["hour"], parts["minute"] = np.divmod(table.columns[k].astype(float), 100)
+                used.append(k)
     times = stamps + _seconds(parts)
     is_calendar = len(parts) > 1 or bool(table.dates or table.times) or "year" in parts
     return Clock(times, tuple(used), 1) if is_calendar and _advances(times) else None

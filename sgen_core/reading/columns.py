@@ -34,6 +34,7 @@ def candidates(table: Table) -> list[int]:
         plain = [k for k in unnamed if not counts(finite[k])]
         varying = [k for k in plain if np.ptp(finite[k])]
         found = [k for k in varying if not _one_way(finite[k])] or varying or plain
+        found = found or (unnamed if clock else [])
     if not found:
         raise RefusalError("the file holds no column of numbers, other than an index or a time")
     return found

@@ -70,12 +70,12 @@ class _Rows(io.RawIOBase):
 
 def _down_the_page(text: str, options: Options) -> str:
     """A series that is written across, or as a list in brackets, with one value on each line."""
-    is_list = re.match(r"\s*\[[-+.\d\s]", text) and text.count("[") == 1
-    is_one_row = re.match(r"\s*(?:(?:.*\n)(?=.{500}))?([-+.\d\"].*)\s*\Z", text[:99_999])
-    if is_list:
+    *above, last = text[:PIECE].strip().split("\n", 2)
+    is_one_row = not above or (len(above) == 1 and len(last) > 500)
+    if re.match(r"\s*\[[-+.\d\s]", text) and text.count("[") == 1:
         row = text.strip().strip("[]").replace("\n", " ")
-    elif is_one_row and text.find("\n", 99_999, -2) < 0:
-        row = text[is_one_row.start(1) :].strip()
+    elif is_one_row and re.match(r'[-+.\d"]', last) and "\n" not in text[PIECE:].rstrip():
+        row = text.strip().rpartition("\n")[2]
     else:
         return text
     marks = [options.separator] if options.separator else [";", "\t", ", ", " ", ","]

@@ -26,7 +26,7 @@ class Kind(Enum):
 def number_pattern(decimal: str, grouped: bool = True) -> re.Pattern[str]:
     thousands = "," if decimal == "." else "."
     groups = rf"[1-9]\d{{0,2}}(?:[{thousands}'’ ]\d{{3}})+|" if grouped else ""
-    digits = rf"(?:{groups}\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+"
+    digits = rf"(?:{groups}\d*)[{decimal}]\d+|{groups}\d+" + r"\.?" * (decimal == ".")
     return re.compile(rf"[-+]?(?:{digits})(?:[eEdD][-+]?\d+)?")
 
 
@@ -71,8 +71,8 @@ def find_dialect(lines: Sequence[str], options: Options) -> Dialect:
 
 
 def _separator(lines: Sequence[str], decimal: str | None) -> str:
-    """The one under which the most digits are in numbers, dates and times."""
-    readable = [number_pattern("."), number_pattern(","), DATE, TIME]
+    """The one under which the most digits are in numbers and dates."""
+    readable = [number_pattern("."), number_pattern(","), DATE]
 
     def digits_read(separator: str) -> int:
         cells = (cell for line in lines[::4] for cell in Dialect(separator).split(line))

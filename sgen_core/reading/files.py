@@ -38,6 +38,8 @@ def read_table(
 ) -> Table:
     """The kind of file is told by its first bytes, whatever its name."""
     check_size(len(data))
+    if not data:
+        raise RefusalError("the file is empty")
     if data.startswith(np.lib.format.MAGIC_PREFIX):
         return _from_array(_load(data))
     if data.startswith(b"PK\x03\x04"):

@@ -21,7 +21,7 @@ FILLED_LINE = re.compile(r"^[\t ,;|\"]*[^\s,;|\"].*", re.MULTILINE)
 UNIT = re.compile(
     r"[(\[].*[)\]]|.*[/°%²^].*|deg.*|\d+[sdn]|[pnuµμmckh]?(s|v|a|hz|g|m|w|pa|n|k|c|f|bar)|"
     r"(volt|amp|ampere|second|sec|count|met[er]{2}|rad|unit)s?|sequence|db|rpm|ppm|utc|a\.?u\.?|"
-    r"ts|rn|avg|smp|tot|yr|mo|dy|hr|mn|-?",
+    r"[hms]+:[hms:.]+|ts|rn|avg|smp|tot|yr|mo|dy|hr|mn|-?",
     re.IGNORECASE,
 )
 
@@ -46,13 +46,13 @@ class Layout:
 
 
 def find_layout(text: str, options: Options) -> Layout:
-    top = _end_of_line(text, options.header or 0)
-    sample = _sample(text, top)
+    top, bottom = _end_of_line(text, options.header or 0), _before_empty_rows(text)
+    sample = _sample(text, top, bottom)
     dialect = find_dialect([match[0] for match in sample], options)
     rows = [_line(match, dialect) for match in sample]
     usual = _usual(rows, dialect)
     above, first = _preamble(text, top, dialect, usual)
-    last = next(line for line in _from_the_end(text, dialect) if _ends_table(line, usual))
+    last = next(line for line in _upwards(text, bottom, dialect) if _ends_table(line, usual))
     within = [row for row in rows if first.start <= row.start <= last.start]
     fitting = sum(_fits(row, usual) for row in within)
     if fitting < len(within) / 2 or fitting < min(8, len(rows) - fitting):
@@ -60,7 +60,7 @@ def find_layout(text: str, options: Options) -> Layout:
 
     if options.header:
         named = text[_end_of_line(text, options.header - 1) : top].rstrip("\n")
-        names, units = _aligned(_heading(named, dialect), usual), list[str]()
+        names, units = _heading(named, dialect, usual), list[str]()
     else:
         names, units = _names(text, above if options.header is None else [], dialect, usual)
     width = max(len(names), *(len(row.cells) for row in (first, last, *within)))
@@ -86,12 +86,20 @@ def _end_of_line(text: str, number: int) -> int:
     return place
 
 
-def _sample(text: str, top: int) -> list[re.Match[str]]:
+def _before_empty_rows(text: str) -> int:
+    """A spreadsheet may write a million of them below the data."""
+    end = len(text)
+    while end > 1000 and not text[end - 1000 : end].strip('\n\t ,;|"'):
+        end -= 1000
+    return end
+
+
+def _sample(text: str, top: int, bottom: int) -> list[re.Match[str]]:
     """Lines from all over the text; those that begin with a figure, if they are common."""
     found: dict[int, re.Match[str]] = {}
     reached = -1
     for k in range(LINES_SAMPLED):
-        place = top + k * (len(text) - top) // LINES_SAMPLED
+        place = top + k * max(0, bottom - top) // LINES_SAMPLED
         if place > reached and (match := FILLED_LINE.search(text, place, place + 3 * LONGEST_LINE)):
             found[reached := match.start()] = match
     lines = [match for match in found.values() if not COMMENT.match(match[0])]
@@ -142,6 +150,9 @@ def _fits(line: Line, usual: Line) -> bool:
     pairs = [pair for pair in zip(line.kinds, usual.kinds, strict=False) if pair[1] in VALUES]
     if line.is_comment or not pairs or _numbers_the_columns(line.cells):
         return False
+    key = usual.kinds.index(pairs[0][1])
+    if key and (line.kinds[key - 1], usual.kinds[key - 1]) == (Kind.WORD, Kind.GAP):
+        return False  # a setting's label, and its value for each channel
     return pairs[0][0] == pairs[0][1] or all(has in (wanted, Kind.GAP) for has, wanted in pairs)
 
 
@@ -161,12 +172,13 @@ def _preamble(text: str, top: int, dialect: Dialect, usual: Line) -> tuple[list[
     lines: list[Line] = []
     first = None
     for match in islice(FILLED_LINE.finditer(text, top), LONGEST_PREAMBLE):
-        lines.append(line := _line(match, dialect))
-        is_row = _fits(line, usual) and len(line.cells) >= len(usual.cells)
-        if is_row and first is None:
-            first = len(lines) - 1
-        elif _is_header(line, usual):
+        line = _line(match, dialect)
+        is_whole = len(line.cells) >= len(usual.cells) or (lines and _is_header(lines[-1], usual))
+        if first is None and is_whole and _ends_table(line, usual):
+            first = len(lines)
+        elif _is_header(line, usual) and all(line.cells != above.cells for above in lines[-50:]):
             first = None
+        lines.append(line)
         if first is not None and len(lines) - first > 12:
             break
     if first is None:
@@ -180,8 +192,7 @@ def _is_header(line: Line, usual: Line) -> bool:
     return is_words and is_whole and not line.is_comment
 
 
-def _from_the_end(text: str, dialect: Dialect) -> Iterator[Line]:
-    end = len(text)
+def _upwards(text: str, end: int, dialect: Dialect) -> Iterator[Line]:
     for _ in range(LONGEST_PREAMBLE):
         start = text.rfind("\n", 0, max(end, 0)) + 1
         if match := FILLED_LINE.match(text, start, end):
@@ -195,8 +206,8 @@ def _names(
 ) -> tuple[list[str], list[str]]:
     """The nearest heading that is not a row of units, and the units if there are any."""
     width, headings = len(usual.cells), []
-    for line in reversed(above[-5:]):
-        cells = _aligned(_heading(text[line.start : line.end], dialect), usual)
+    for line in reversed(above[-10:]):
+        cells = _heading(text[line.start : line.end], dialect, usual)
         if len(cells) < width or not re.search(r"\w", "".join(cells)):
             continue
         is_loose = line.is_comment or dialect.separator == " "  # any sentence splits into cells
@@ -211,15 +222,16 @@ def _names(
     return [*headings[len(units) :], farthest_units][0], farthest_units
 
 
-def _heading(line: str, dialect: Dialect) -> list[str]:
+def _heading(line: str, dialect: Dialect, usual: Line) -> list[str]:
     line = re.sub(f"^{COMMENT_MARK}+", "", line[:LONGEST_LINE]) or " "
     if dialect.separator == " " and '"' not in line:
-        return re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", line)  # as in Time (s)
-    return dialect.split(line)
-
-
-def _aligned(cells: list[str], usual: Line) -> list[str]:
-    """A heading that is one cell short has none for the rows' own labels, as R writes it."""
+        cells = re.split(r"\s\s+|\t", line.strip())
+        if len(cells) != len(usual.cells):
+            cells = re.findall(r"\S+(?: [(\[][^)\]]*[)\]])?", line)  # as in Time (s)
+    else:
+        cells = dialect.split(line)
+    cells = [re.sub(r"^'(.*)'$", r"\1", cell) for cell in cells]
+    # A heading that is one cell short has none for the rows' own labels, as R writes it.
     is_short = len(cells) == len(usual.cells) - 1 and usual.kinds[-1] == Kind.NUMBER
     return ["", *cells] if is_short and " " not in "".join(cells[:1]) else cells
 
@@ -227,4 +239,5 @@ def _aligned(cells: list[str], usual: Line) -> list[str]:
 def _are_units(cells: list[str]) -> bool:
     cells = cells[:CELLS_JUDGED]
     plain = [cell for cell in cells if not re.search(r"\w ?[(\[]|\w\w\w ?/", cell)]  # not x (m/s)
-    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in plain) > len(cells)
+    is_repeated = len(cells) > 2 and len(set(cells[1:])) == 1
+    return is_repeated or 2 * sum(bool(UNIT.fullmatch(cell)) for cell in plain) > len(cells)

@@ -169,6 +169,10 @@ def pick(
 def _unbroken(values: np.ndarray, clock: Clock | None, stray: str | None = None) -> Recording:
     """The longest stretch with no missing value and no jump in time, and notes on the rest."""
     present, notes = np.isfinite(values), []
+    if clock and len(values):  # rows beyond the first and the last time are settings, or totals
+        is_timed = np.isfinite(clock.times)
+        present[: np.argmax(is_timed)] = False
+        present[len(values) - np.argmax(is_timed[::-1]) :] = False
     if not present.any():
         raise RefusalError(f"the series {'holds no finite number' if len(values) else 'is empty'}")
     joined = present[:-1] & present[1:]

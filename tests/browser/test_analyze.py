@@ -65,7 +65,7 @@ def test_an_example_takes_overrides_and_its_generator_opens_in_explore(visit):
     shows(page, "#panel-embedding table", "Delay3you")
     shows(page, "#panel-generator .note", "N = 300")
     type_in(page, "Scaling region", "0.02 to 0.2")
-    page.wait_for_url("**region=0.02+to+0.2**")
+    page.wait_for_url("**region=0.02%20to%200.2**")
     expect(page.get_by_role("alert")).to_have_count(0)
     page = visit(f"analyze?{urlsplit(page.url).query}")
     shows(page, "#panel-embedding table", "Delay3you")
@@ -112,7 +112,7 @@ def test_an_upload_outlasts_a_reload_another_page_and_an_example(visit, site):
 def test_pasted_numbers_are_asked_about_and_corrected_on_a_phone(visit):
     page = visit("analyze?example=white", wait=False, viewport={"width": 390, "height": 700})
     page.get_by_text("Paste numbers").click()
-    cells = "".join(f"{t}\t{5 + x:.3f}\n" for t, x in enumerate(X[:300])).replace(".", ",")
+    cells = "".join(f"{t}\t{5 + x:.3f}\n" for t, x in enumerate(X[:100])).replace(".", ",")
     page.locator("textarea").fill(cells)
     page.get_by_role("button", name="Analyze these").click()
     shows(page, "[role=alert]", "give the decimal mark")

@@ -113,6 +113,20 @@ NAMED = {
     "names with units": ("v (m/s)", "Run, bench\nt (s),v (m/s)\n" + rows("{t},{a}")),
     "a line that names the separator": ("x", "sep=;\nt;x\n" + rows("{t};{a}")),
     "a table with bars": ("x", "| t | x |\n|---|---|\n" + rows("| {t} | {a} |")),
+    "settings for each channel": (
+        "CH1",
+        "Trace,CH1,CH2\nUnit,V,V\nSize,240,240\nStep,1e-3,1e-3\n[Data]\n" + rows(",{a},{b}"),
+    ),
+    "single quotes": ("II", "'Time','II'\n'hh:mm:ss.mmm','mV'\n" + rows("{t},{a}")),
+    "names parted by wide spaces": ("Motor force", "Run time   Motor force\n" + rows("{t} {a}")),
+    "a header on each page": (
+        "x",
+        "t x\n" + rows("{t} {a}", A[:9]) + "t x\n" + rows("{t} {a}", without=range(9)),
+    ),
+    "a channel that starts late": (
+        "x",
+        "t,x,y\n" + rows("{t},{a}", A[:15]) + rows("{t},{a},{b}", without=range(15)),
+    ),
     "one column": ("Intensity, raw", "Laser 2\nIntensity, raw\n" + rows("{a}")),
 }
 
@@ -130,6 +144,9 @@ UNNAMED = {
     "a serial monitor": rows("{h:%H:%M:%S}.120 -> Temp = {a} C"),
     "Fortran's exponents": rows(" {t:.4E}  {a:.4E}").replace("E", "D"),
     "double spacing": rows("{a}\r\r"),
+    "a comma after each value": rows("{a},"),
+    "dates in words": rows("{h:%a %b %d %H:%M:%S %Y},{a}"),
+    "many empty rows at the end": rows("{t},{a}") + ",\n" * 500_000,
     "a list": str(A.tolist()),
     "a printed array": str(A),
     "one line": " ".join(map(str, A)),
@@ -162,6 +179,7 @@ def test_the_one_series_is_found_unasked(layout):
         ("{i}:00:00,{a}", "elapsed,x", 1, "hour"),
         ("{i} days 00:00:00,{a}", "", 1, "day"),
         ("{h:%Y %m %d %H} {a}", "", 1, "hour"),
+        ("{h:%Y,%j,%H%M},{a}", "Year,DOY,Time,x", 1, "hour"),
         ("{h:%Y,%j,%H},{a}", "YEAR,DOY,HR,x", 1, "hour"),
         ("{h:%Y-%m-%d},{h.hour},{a}", "date,hour,x", 1, "hour"),
         ("{h:%Y%m%d%H};{a}", "MESS_DATUM;x", 1, "hour"),
@@ -185,6 +203,18 @@ def test_time_in_any_form_gives_the_interval_and_shows_a_gap(form, header, inter
 def test_a_few_true_minus_signs_are_read():
     text = "date,site,x\n" + rows("{d:%Y-%m-%d},North pier,{a}", (A - 2.1).round(2)[:60])
     np.testing.assert_array_equal(read(text.replace(",-", ",−")).values, (A - 2.1).round(2)[:60])
+
+
+def test_a_row_before_the_first_time_is_not_data():
+    found = read("min\tCH1\tCH2\n\t240\t240\n" + rows("{t}\t{a}\t{b}"), "CH1")
+    np.testing.assert_array_equal(found.values, A)
+    assert found.notes
+
+
+def test_a_labelled_row_of_numbers_is_a_setting():
+    found = read("Trace,CH1,CH2\nSize,240,240\nOffset,0,0\n" + rows(",{a},{b}"), "CH1")
+    np.testing.assert_array_equal(found.values, A)
+    assert "Offset" in found.notes[0]
 
 
 def test_an_index_is_no_time():
