@@ -5,7 +5,8 @@ import { setAttribute } from "./dom.mjs";
 // Sets the places from one [place, value] to another along a straight line: a pointer skips some.
 export function bridge(stroke, [from, fromValue], [to, value]) {
   const steps = Math.abs(to - from);
-  for (let i = 0; i < steps; i++) stroke.set(from + Math.sign(to - from) * i, fromValue + ((value - fromValue) * i) / steps);
+  for (let i = 0; i < steps; i++)
+    stroke.set(from + Math.sign(to - from) * i, fromValue + ((value - fromValue) * i) / steps);
   stroke.set(to, value);
 }
 
@@ -41,7 +42,8 @@ export class Brush {
   touch({ clientX, clientY }) {
     const { left, top } = this.player.screen.getBoundingClientRect();
     const cell = this.diagram.cellAt(clientX - left, clientY - top);
-    const isNear = this.previous && !(this.diagram.scenery.ring && 2 * Math.abs(cell[0] - this.previous[0]) > this.diagram.count);
+    const isNear =
+      this.previous && !(this.diagram.scenery.ring && 2 * Math.abs(cell[0] - this.previous[0]) > this.diagram.count);
     bridge(this.stroke, isNear ? this.previous : cell, cell);
     this.previous = cell;
     this.player.paint();
@@ -49,7 +51,9 @@ export class Brush {
 
   lift() {
     const { count, scenery } = this.diagram;
-    const paint = Array.from({ length: count }, (_, i) => (this.stroke.has(i) ? this.stroke.get(i) * scenery.edge : null));
+    const paint = Array.from({ length: count }, (_, i) =>
+      this.stroke.has(i) ? this.stroke.get(i) * scenery.edge : null,
+    );
     this.setDown(false);
     this.player.runner.wish({ paint });
     this.player.showWhetherBusy();

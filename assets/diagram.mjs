@@ -17,11 +17,19 @@ export class LineDiagram {
   constructor(box, em, scenery) {
     const { weights, size } = scenery;
     const count = weights[0].length;
-    const cells = { x: box.x + 1.7 * em, y: box.y, width: box.width - 1.7 * em, height: Math.min(0.36 * box.height, Math.max(box.height - 7 * em, 2 * em)) };
+    const cells = {
+      x: box.x + 1.7 * em,
+      y: box.y,
+      width: box.width - 1.7 * em,
+      height: Math.min(0.36 * box.height, Math.max(box.height - 7 * em, 2 * em)),
+    };
     const radius = within(0.1 * box.height, 1.1 * em, 2.4 * em);
     const bus = box.y + box.height - 0.65 * em;
     const middle = cells.x + cells.width / 2;
-    const neurons = weights.map((_, h) => [middle + (h - (weights.length - 1) / 2) * 2.6 * radius, bus - 0.8 * em - radius]);
+    const neurons = weights.map((_, h) => [
+      middle + (h - (weights.length - 1) / 2) * 2.6 * radius,
+      bus - 0.8 * em - radius,
+    ]);
     Object.assign(this, { box, scenery, count, cells, radius, bus, neurons, pitch: cells.width / count });
     this.title = size > count ? `The newest ${count} of its ${grouped(size)} values` : `Its last ${size} values`;
     this.aside = "paint on them";
@@ -51,11 +59,18 @@ export class LineDiagram {
       pen.line(Array.from({ length: 21 }, (_, i) => this.onSquash(x, y, i / 10 - 1)).flat(), pen.soft, 1.2);
     }
     const right = { align: "right" };
-    pen.text("weights", cells.x + cells.width, Math.min((top + level - radius) / 2 + 1.25 * em, level - 1.3 * em), right);
+    pen.text(
+      "weights",
+      cells.x + cells.width,
+      Math.min((top + level - radius) / 2 + 1.25 * em, level - 1.3 * em),
+      right,
+    );
     const unseen = scenery.neurons > neurons.length ? `${neurons.length} of ${scenery.neurons} ` : "";
     const words = neurons.length > 1 ? [`${unseen}neurons`] : ["one neuron sums", "and squashes"];
     const baseline = neurons.length > 1 ? bus + 0.35 * em : level;
-    words.forEach((text, i) => pen.text(text, farX + (neurons.length > 1 ? 0 : radius) + 0.5 * em, baseline + 1.15 * i * em));
+    words.forEach((text, i) =>
+      pen.text(text, farX + (neurons.length > 1 ? 0 : radius) + 0.5 * em, baseline + 1.15 * i * em),
+    );
     if (!scenery.noisy) return;
     const [y, arm] = [bus - 2.4 * em, 0.3 * em];
     pen.disc(left, y, 0.55 * em, pen.card, pen.soft);
@@ -87,7 +102,10 @@ export class LineDiagram {
 
   cellAt(x, y) {
     const { cells, pitch, count } = this;
-    return [within(Math.floor((x - cells.x) / pitch), 0, count - 1), within((cells.y + cells.height / 2 - y) / (0.47 * cells.height), -1, 1)];
+    return [
+      within(Math.floor((x - cells.x) / pitch), 0, count - 1),
+      within((cells.y + cells.height / 2 - y) / (0.47 * cells.height), -1, 1),
+    ];
   }
 }
 
@@ -117,15 +135,25 @@ export class RingDiagram {
     scenery.weights[0].forEach((J, d) => {
       pen.line([...this.place(d + 1, -1), ...this.place(0, -1)], pen.tint(J), 1, faintness * Math.abs(J));
     });
-    const words = ["Every unit hears all", "the others. The lines", `lead to unit ${scenery.unit}, at the`, "top, whose values", "the charts show."];
-    words.forEach((text, i) => pen.text(text, cells.x + cells.width + 0.8 * pen.em, this.y + (1.25 * i - 2.2) * pen.em, { size: 0.92 }));
+    const words = [
+      "Every unit hears all",
+      "the others. The lines",
+      `lead to unit ${scenery.unit}, at the`,
+      "top, whose values",
+      "the charts show.",
+    ];
+    words.forEach((text, i) =>
+      pen.text(text, cells.x + cells.width + 0.8 * pen.em, this.y + (1.25 * i - 2.2) * pen.em, { size: 0.92 }),
+    );
   }
 
   moving(pen, { cells: values }) {
     const width = Math.min((0.7 * this.turn * (this.radius - this.reach / 2)) / pen.thin, 9);
     for (const sign of [1, -1]) {
       const spokes = [];
-      values.forEach((value, i) => value * sign > 0 && spokes.push(...this.place(i), ...this.place(i, value / FULL), NaN, NaN));
+      values.forEach(
+        (value, i) => value * sign > 0 && spokes.push(...this.place(i), ...this.place(i, value / FULL), NaN, NaN),
+      );
       pen.line(spokes, pen.tint(sign), width);
     }
     pen.disc(...this.place(0, values[0] / FULL), 0.3 * pen.em, pen.ink, pen.card);

@@ -88,7 +88,13 @@ export class Explore {
       announce(reply.waiting ?? "");
       if (reply.waiting) this.retry(edit);
       else if (reply.failed) this.recover(edit, reply.failed);
-      else unpainted = { ...reply, isJump: edit.isJump, latency: performance.now() - asked, alerts: [...(edit.alerts ?? []), ...reply.alerts] };
+      else
+        unpainted = {
+          ...reply,
+          isJump: edit.isJump,
+          latency: performance.now() - asked,
+          alerts: [...(edit.alerts ?? []), ...reply.alerts],
+        };
       this.link = reply.link ?? this.link;
     }
     this.restTimer = setTimeout(() => this.rest(), this.lastEdit + REST - performance.now());

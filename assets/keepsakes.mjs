@@ -22,9 +22,15 @@ function tableauOf(player) {
 }
 
 function drawPage(pen, player, tableau) {
-  const pairs = [...new URLSearchParams(player.runner.link)].map(([key, value]) => `${key}=${value.length > 30 ? "…" : value}`);
+  const pairs = [...new URLSearchParams(player.runner.link)].map(
+    ([key, value]) => `${key}=${value.length > 30 ? "…" : value}`,
+  );
   pen.rect(0, 0, PAGE.width, PAGE.height, pen.card);
-  pen.text(player.root.querySelector("h2").textContent, MARGIN, 1.4 * MARGIN, { colour: pen.ink, bold: true, size: 1.4 });
+  pen.text(player.root.querySelector("h2").textContent, MARGIN, 1.4 * MARGIN, {
+    colour: pen.ink,
+    bold: true,
+    size: 1.4,
+  });
   const lines = `SGen Lab  ${pairs.join("  ")}`.match(new RegExp(`\\S.{0,${CAPTION_LETTERS}}(?=\\s|$)`, "g"));
   lines.forEach((line, i) => pen.text(line, MARGIN, PAGE.height - MARGIN + i * EM, { size: 0.78 }));
   tableau.still(pen);
@@ -66,7 +72,9 @@ async function film(player) {
     player.onPaint();
     player.setPlaying(true);
     const recorder = new MediaRecorder(canvas.captureStream(FILM_RATE), { videoBitsPerSecond: 4e6 });
-    const recorded = new Promise((resolve, reject) => Object.assign(recorder, { ondataavailable: resolve, onerror: reject }));
+    const recorded = new Promise((resolve, reject) =>
+      Object.assign(recorder, { ondataavailable: resolve, onerror: reject }),
+    );
     recorder.start();
     for (let left = FILM_SECONDS; left > 0; left--) {
       announce(`Filming: ${left} s to go. The controls still work.`);
@@ -81,7 +89,9 @@ async function film(player) {
 }
 
 async function fromServer(player, kind) {
-  const response = await fetch(`api/export/panel.${kind}?${new URLSearchParams({ name: "playback", link: player.runner.link })}`);
+  const response = await fetch(
+    `api/export/panel.${kind}?${new URLSearchParams({ name: "playback", link: player.runner.link })}`,
+  );
   if (!response.ok || response.headers.get("Content-Type").includes("json")) throw new Error("busy");
   return response.blob();
 }

@@ -96,9 +96,12 @@ export class Pen {
   ground({ x, y, width, height }) {
     const [context, radius] = [this.begin(0.6), 0.45 * this.em];
     const [left, right, top, bottom] = [x + radius, x + width - radius, y + radius, y + height - radius];
-    [[right, bottom], [left, bottom], [left, top], [right, top]].forEach((corner, i) =>
-      context.arc(...corner, radius, (i * Math.PI) / 2, ((i + 1) * Math.PI) / 2),
-    );
+    [
+      [right, bottom],
+      [left, bottom],
+      [left, top],
+      [right, top],
+    ].forEach((corner, i) => context.arc(...corner, radius, (i * Math.PI) / 2, ((i + 1) * Math.PI) / 2));
     this.fill(this.well);
   }
 

@@ -124,7 +124,8 @@ export class Player {
     this.exponentAsked = link;
     const reply = await ask(`api/running/exponent?${new URLSearchParams({ link })}`);
     this.exponentAsked = undefined;
-    if (link === this.runner.link && !reply.waiting) this.exponent = reply.failed ? { text: "λ is out of reach" } : reply;
+    if (link === this.runner.link && !reply.waiting)
+      this.exponent = reply.failed ? { text: "λ is out of reach" } : reply;
     this.takeNews();
   }
 
@@ -145,7 +146,18 @@ export class Player {
     const slides = isMoving && frame.stride === 1;
     const slide = slides ? Math.min((playhead - frame.time) * Math.max(SLOW / speed, 1), 1) : 1;
     const cells = this.brush.over(frame.cells);
-    return { reel, place, frame, cells, playhead, slide, speed, scenery, exponent: this.exponent, isSlow: !isMoving || speed <= SLOW };
+    return {
+      reel,
+      place,
+      frame,
+      cells,
+      playhead,
+      slide,
+      speed,
+      scenery,
+      exponent: this.exponent,
+      isSlow: !isMoving || speed <= SLOW,
+    };
   }
 
   paint() {
@@ -183,8 +195,13 @@ export class Player {
 
   inWords() {
     const { frame, scenery } = this.runner;
-    const sentences = [`Paused at t = ${grouped(frame.time)}.`, `The newest value is ${decimal(last(frame.recent), 4)}.`];
-    scenery.modes.forEach(({ name }, m) => sentences.push(`The amplitude at K = ${name} is ${decimal(frame.amplitudes[m], 4)}.`));
+    const sentences = [
+      `Paused at t = ${grouped(frame.time)}.`,
+      `The newest value is ${decimal(last(frame.recent), 4)}.`,
+    ];
+    scenery.modes.forEach(({ name }, m) =>
+      sentences.push(`The amplitude at K = ${name} is ${decimal(frame.amplitudes[m], 4)}.`),
+    );
     if (frame.distance) sentences.push(`The twin's distance is ${frame.distance[0].toExponential(3)}.`);
     if (frame.distance && this.exponent) sentences.push(`${this.exponent.text}.`);
     return sentences.join(" ");

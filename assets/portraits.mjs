@@ -9,7 +9,8 @@ const [PATH_FRAMES, MAP_PIXELS, LEVELS] = [160, 200, 7];
 // A trail's points, newest first, in stretches that fade with age.
 function fading(points, draw) {
   const stretch = 2 * Math.ceil(points.length / 2 / SHADES);
-  for (let age = SHADES - 1; age >= 0; age--) draw(points.slice(age * stretch, (age + 1) * stretch + 2), (1 - age / SHADES) ** 1.6);
+  for (let age = SHADES - 1; age >= 0; age--)
+    draw(points.slice(age * stretch, (age + 1) * stretch + 2), (1 - age / SHADES) ** 1.6);
 }
 
 export class Portrait {
@@ -41,12 +42,16 @@ export class Portrait {
 
   moving(pen, { reel, place, frame, scenery }) {
     const isJoined = scenery.smooth && frame.stride === 1;
-    for (const [name, colour, size] of [["twin", pen.twin, 0.42], ["recent", pen.ink, 0.28]]) {
+    for (const [name, colour, size] of [
+      ["twin", pen.twin, 0.42],
+      ["recent", pen.ink, 0.28],
+    ]) {
       const points = this.trail(reel.frames, place, name, frame.stride > 1 ? LONGEST_TRAIL : TRAIL);
       const side = 0.2 * pen.em;
       fading(points, (stretch, alpha) => {
         if (isJoined) pen.line(stretch, colour, 1, 0.5 * alpha);
-        for (let i = 0; i < stretch.length; i += 2) pen.rect(stretch[i] - side / 2, stretch[i + 1] - side / 2, side, side, colour, 0.8 * alpha);
+        for (let i = 0; i < stretch.length; i += 2)
+          pen.rect(stretch[i] - side / 2, stretch[i + 1] - side / 2, side, side, colour, 0.8 * alpha);
       });
       if (points.length) pen.disc(points[0], points[1], size * pen.em, colour);
     }
@@ -73,7 +78,10 @@ export class Bars {
     const hasRoom = this.pitch > 4 * pen.em;
     this.modes.forEach(({ name }, m) => {
       const label = hasRoom ? `K = ${name}` : String(Math.round(name));
-      pen.text(label, this.middle(m), y(0) + 1.1 * pen.em, { align: "center", size: this.pitch > 2 * pen.em ? 0.9 : 0.75 });
+      pen.text(label, this.middle(m), y(0) + 1.1 * pen.em, {
+        align: "center",
+        size: this.pitch > 2 * pen.em ? 0.9 : 0.75,
+      });
     });
   }
 
@@ -86,7 +94,10 @@ export class Bars {
     });
     const [{ expected }] = this.modes;
     if (this.modes.length > 1 || !expected) return;
-    pen.text("theory", this.middle(0), Math.max(y(expected) - 0.4 * pen.em, this.box.y + pen.em), { align: "center", size: 0.85 });
+    pen.text("theory", this.middle(0), Math.max(y(expected) - 0.4 * pen.em, this.box.y + pen.em), {
+      align: "center",
+      size: 0.85,
+    });
   }
 }
 
@@ -131,7 +142,9 @@ export class Landscape {
 
   moving(pen, { reel, place }) {
     const { box } = this;
-    const frames = reel.frames.slice(Math.max(place - PATH_FRAMES, 0), place + 1).filter(({ amplitudes }) => amplitudes.length === 2);
+    const frames = reel.frames
+      .slice(Math.max(place - PATH_FRAMES, 0), place + 1)
+      .filter(({ amplitudes }) => amplitudes.length === 2);
     const points = frames.reverse().flatMap(({ amplitudes }) => [this.x(amplitudes[0]), this.y(amplitudes[1])]);
     const [[x, y], bottom, thick] = [points, box.y + box.height, 0.25 * pen.em];
     pen.rect(box.x, bottom, x - box.x, thick, pen.mode);

@@ -46,7 +46,8 @@ export class Reel {
     const frames = framesOf(piece);
     const known = this.frames[this.placeOf(time)];
     // A kick changes the state, but not the series that led up to it.
-    if (known?.time === time) for (const name of ["recent", "extremes", "noise", "stride"]) frames[0][name] = known[name];
+    if (known?.time === time)
+      for (const name of ["recent", "extremes", "noise", "stride"]) frames[0][name] = known[name];
     else frames[0].stride = 1;
     this.frames = [...this.frames.filter((frame) => frame.time < time), ...frames].slice(-MOST_FRAMES);
     this.checkpoints = [...this.checkpoints.filter((each) => each.time < time), piece.begin].slice(-MOST_CHECKPOINTS);

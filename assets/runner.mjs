@@ -84,7 +84,11 @@ export class Runner {
 
   async extend() {
     const checkpoint = this.reel.end;
-    const asked = (this.extension = ask("api/running/piece", { link: checkpoint.link, checkpoint, seconds: LATER_PIECES }));
+    const asked = (this.extension = ask("api/running/piece", {
+      link: checkpoint.link,
+      checkpoint,
+      seconds: LATER_PIECES,
+    }));
     const piece = await asked;
     if (asked !== this.extension) return; // a change has overtaken it
     this.extension = undefined;

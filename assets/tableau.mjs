@@ -52,9 +52,15 @@ export class Tableau {
       const side = Math.min(area.width, area.height);
       return { ...area, width: side, height: side };
     };
-    const [trace, distance] = scenery.twin ? split(boxes.trace, "down", [boxes.trace.height / 2, 0], 0.2 * em) : [boxes.trace];
+    const [trace, distance] = scenery.twin
+      ? split(boxes.trace, "down", [boxes.trace.height / 2, 0], 0.2 * em)
+      : [boxes.trace];
     this.diagram = new (scenery.ring ? RingDiagram : LineDiagram)(under(boxes.diagram), em, scenery);
-    this.parts = [this.diagram, new Trace(under(trace), em, scenery), new Portrait(square(under(boxes.portrait)), em, scenery)];
+    this.parts = [
+      this.diagram,
+      new Trace(under(trace), em, scenery),
+      new Portrait(square(under(boxes.portrait)), em, scenery),
+    ];
     if (distance) this.parts.push(new Distance(under(distance), em));
     if (scenery.landscape) this.parts.push(new Landscape(square(under(boxes.rhythms)), em, scenery));
     else if (scenery.modes.length) this.parts.push(new Bars(under(boxes.rhythms), em, scenery));
@@ -64,7 +70,8 @@ export class Tableau {
     for (const part of this.parts) {
       const { x, y, width } = part.box;
       pen.text(part.title, x, y - 0.45 * pen.em, { colour: pen.ink, bold: true });
-      if (part.aside && width > 1.15 * pen.widthOf(part.title + part.aside)) pen.text(part.aside, x + width, y - 0.45 * pen.em, { align: "right" });
+      if (part.aside && width > 1.15 * pen.widthOf(part.title + part.aside))
+        pen.text(part.aside, x + width, y - 0.45 * pen.em, { align: "right" });
       part.still(pen);
     }
   }

@@ -9,7 +9,8 @@ const DECADES = [-12, 1];
 const MOST_POINTS = 240;
 
 // From a value between `low` and `high` to a pixel between `from` and `to`.
-export const ruler = (low, high, from, to) => (value) => from + ((within(value, low, high) - low) / (high - low)) * (to - from);
+export const ruler = (low, high, from, to) => (value) =>
+  from + ((within(value, low, high) - low) / (high - low)) * (to - from);
 
 function samplesOf(frames, name, x, y) {
   const points = [];
@@ -39,7 +40,11 @@ export class Trace {
     const frames = reel.frames.slice(reel.placeOf(begin), place + 1);
     if (span <= MOST_SAMPLES) this.series(pen, frames, x);
     else this.outline(pen, frames, x);
-    this.marks(pen, reel.marks.filter(({ time }) => time >= begin), x);
+    this.marks(
+      pen,
+      reel.marks.filter(({ time }) => time >= begin),
+      x,
+    );
     const clock = `t = ${grouped(frame.time)} ${scenery.sample}${frame.time === 1 ? "" : "s"}`;
     const hasRoom = pen.widthOf(clock) < box.width - 6.5 * pen.em;
     pen.text(hasRoom ? clock : grouped(frame.time), box.x + box.width, box.y - 0.45 * pen.em, { align: "right" });
@@ -48,8 +53,16 @@ export class Trace {
   // The ground between two lines of points, in the colour of each side of zero.
   shade(pen, points, alpha) {
     const zero = this.y(0);
-    pen.area(points.map((value, i) => (i % 2 ? Math.min(value, zero) : value)), pen.positive, alpha);
-    pen.area(points.map((value, i) => (i % 2 ? Math.max(value, zero) : value)), pen.negative, alpha);
+    pen.area(
+      points.map((value, i) => (i % 2 ? Math.min(value, zero) : value)),
+      pen.positive,
+      alpha,
+    );
+    pen.area(
+      points.map((value, i) => (i % 2 ? Math.max(value, zero) : value)),
+      pen.negative,
+      alpha,
+    );
   }
 
   series(pen, frames, x) {
@@ -70,7 +83,10 @@ export class Trace {
   // The newest labels come first. One that would cover them goes below, or is left out.
   marks(pen, marks, x) {
     const { box } = this;
-    const rows = [box.y + 1.05 * pen.em, box.y + box.height - 0.3 * pen.em].map((y) => ({ y, free: box.x + box.width }));
+    const rows = [box.y + 1.05 * pen.em, box.y + box.height - 0.3 * pen.em].map((y) => ({
+      y,
+      free: box.x + box.width,
+    }));
     for (const { label, from, time } of marks.reverse()) {
       pen.rect(x(from), box.y, x(time) - x(from), box.height, pen.soft, 0.14);
       pen.line([x(time), box.y, x(time), box.y + box.height], pen.soft);
@@ -86,13 +102,21 @@ export class Trace {
 
 export class Distance {
   constructor(box, em) {
-    Object.assign(this, { box, title: box.width > 18 * em ? "Distance to the twin" : "Distance", y: ruler(...DECADES, box.y + box.height, box.y) });
+    Object.assign(this, {
+      box,
+      title: box.width > 18 * em ? "Distance to the twin" : "Distance",
+      y: ruler(...DECADES, box.y + box.height, box.y),
+    });
   }
 
   still(pen) {
     const { x, width } = this.box;
     pen.ground(this.box);
-    for (const [decade, label] of [[0, "1"], [-6, "10⁻⁶"], [-11, "10⁻¹¹"]]) {
+    for (const [decade, label] of [
+      [0, "1"],
+      [-6, "10⁻⁶"],
+      [-11, "10⁻¹¹"],
+    ]) {
       pen.line([x + 2.5 * pen.em, this.y(decade), x + width, this.y(decade)], pen.rule);
       pen.text(label, x + 0.3 * pen.em, this.y(decade) + 0.35 * pen.em, { size: 0.85 });
     }
@@ -120,6 +144,9 @@ export class Distance {
     const from = frames.find(({ time }) => time >= (last(reel.marks)?.time ?? 0)) ?? last(frames);
     const slope = exponent.value / Math.LN10;
     const lasts = Math.min(end - from.time, slope ? (DECADES[Number(slope > 0)] - decade(from)) / slope : Infinity);
-    pen.dashes([x(from.time), this.y(decade(from)), x(from.time + lasts), this.y(decade(from) + slope * lasts)], pen.ink);
+    pen.dashes(
+      [x(from.time), this.y(decade(from)), x(from.time + lasts), this.y(decade(from) + slope * lasts)],
+      pen.ink,
+    );
   }
 }

@@ -66,7 +66,14 @@ class Pad {
 
   press(event) {
     const { chosen, values } = this;
-    const to = { ArrowLeft: chosen - 1, ArrowRight: chosen + 1, PageUp: chosen - 10, PageDown: chosen + 10, Home: 0, End: Infinity }[event.key];
+    const to = {
+      ArrowLeft: chosen - 1,
+      ArrowRight: chosen + 1,
+      PageUp: chosen - 10,
+      PageDown: chosen + 10,
+      Home: 0,
+      End: Infinity,
+    }[event.key];
     const rise = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (to === undefined && !rise) return;
     event.preventDefault();
@@ -77,7 +84,9 @@ class Pad {
   }
 
   commit() {
-    const value = [...this.stroke].map(([bar, height]) => `${bar + this.first}:${Number(height.toPrecision(3))}`).join();
+    const value = [...this.stroke]
+      .map(([bar, height]) => `${bar + this.first}:${Number(height.toPrecision(3))}`)
+      .join();
     this.send({ element: this.canvas.id, value, repeats: true, gesture: this.gesture });
     this.paint();
   }
@@ -99,7 +108,8 @@ class Pad {
       if (this.isSigned) pen.bar(x, zero, width, rise);
       else pen.rect(x, zero, width, -Math.max(rise, 2), pen.mode);
       const hasRoom = x > 0.5 * pen.em && x < size.width - pen.em;
-      if (hasRoom && (bar + first) % every === 0) pen.text(bar + first, x + width / 2, height + 1.1 * pen.em, { align: "center" });
+      if (hasRoom && (bar + first) % every === 0)
+        pen.text(bar + first, x + width / 2, height + 1.1 * pen.em, { align: "center" });
     });
     const spoken = { valuenow: this.valueOf(chosen), valuemin: this.bottom, valuemax: this.top, valuetext: reading };
     for (const name in spoken) setAttribute(canvas, `aria-${name}`, spoken[name]);
