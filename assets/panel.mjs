@@ -133,6 +133,7 @@ class Panel {
 
   finish() {
     turns.delete(this);
+    if (this.table.scrollWidth > this.table.clientWidth + 1) this.table.tabIndex = 0; // for the keyboard to scroll
     this.root.setAttribute("aria-busy", "false");
     setHtml(this.summary, [`${this.root.querySelector("h2").innerHTML}.`, ...inWords(this.view)].join(" "));
   }
@@ -161,7 +162,7 @@ export function followSources() {
   for (const root of document.querySelectorAll("[data-source]")) {
     const { source } = root.dataset;
     if (source === (root.followed ?? "")) continue;
-    root.toggleAttribute("data-stale", Boolean(panelAt(root).view)); // it shows something else
+    root.toggleAttribute("data-stale", Boolean(source && panelAt(root).view)); // it shows something else
     panelAt(root).follow((root.followed = source));
     if (!source) root.setAttribute("aria-busy", "false");
   }

@@ -32,7 +32,8 @@ def whole_series_chart(column: np.ndarray, stretch: slice, title: str) -> Chart:
         )
     edges = np.flatnonzero(np.diff(np.isnan(values), prepend=False, append=False)) + 0.5
     gaps = edges.reshape(-1, 2)[:GAPS_SHADED]
-    traces: list[Trace] = [Band(low, high, "gap", Colour.THEORY) for low, high in gaps]
+    margin = len(values) // BINS_DRAWN  # or a short gap in a long series would not show
+    traces: list[Trace] = [Band(a - margin, b + margin, "gap", Colour.THEORY) for a, b in gaps]
     rest = values.copy()
     rest[stretch] = np.nan
     has_rest = np.isfinite(rest).any()

@@ -178,6 +178,7 @@ def _unbroken(values: np.ndarray, clock: Clock | None, stray: str | None = None)
     joined = present[:-1] & present[1:]
     if missing := len(values) - np.count_nonzero(present):
         kind = f"missing, or text such as {stray!r}" if stray else "missing or not finite"
+        kind = kind if missing == np.sum(~np.isfinite(values)) else f"without a time, or {kind}"
         first = np.argmin(present) + 1
         notes.append(f"Gaps: values are {kind} ({missing:,}), first in data row {first:,}.")
     steps = np.diff(clock.times) if clock else np.ones(0)

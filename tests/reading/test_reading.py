@@ -1,8 +1,10 @@
 import io
+import threading
 import time
 import warnings
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import numpy as np
 import pandas as pd
@@ -214,19 +216,27 @@ def test_a_plain_header_needs_no_note(header):
 
 
 def test_reading_on_several_threads_leaves_the_warning_filters_alone(monkeypatch):
-    enter = warnings.catch_warnings.__enter__
+    guard, depths = warnings.catch_warnings, []
 
-    def dawdle(self):  # so that unguarded threads would be sure to overlap
-        entered = enter(self)
-        time.sleep(0.0002)
-        return entered
+    @contextmanager
+    def watched(**options):
+        """Filters are left behind only if one thread swaps them while another has."""
+        with guard(**options) as caught:
+            inside.append(threading.get_ident())
+            time.sleep(0.0005)
+            depths.append(len(set(inside)))
+            try:
+                yield caught
+            finally:
+                inside.remove(threading.get_ident())
 
-    contents = list(FORMS.values())
+    contents, inside = list(FORMS.values()), []
     list(map(read, contents))  # importing may add filters
     before = list(warnings.filters)
-    monkeypatch.setattr(warnings.catch_warnings, "__enter__", dawdle)
+    monkeypatch.setattr(warnings, "catch_warnings", watched)
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(read, 2 * contents))
+        list(pool.map(read, contents))
+    assert set(depths) <= {1}
     assert warnings.filters == before
 
 
