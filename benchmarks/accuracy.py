@@ -1,7 +1,7 @@
 """How far `correlation_dimension` can be trusted: `python -m benchmarks.accuracy [SEEDS]`.
 
-The estimator's constants were set on other seeds of noise and of the systems marked "tuned". The
-other deterministic systems took no part.
+The estimator's constants were set on other seeds of noise, of the hard cases, of the page's states
+and of the systems marked "tuned". The other deterministic systems took no part.
 """
 
 import math
@@ -14,6 +14,7 @@ from scipy.integrate import odeint
 from scipy.signal import lfilter
 
 import sgen_core as sg
+from sgen_core.studies.motion import NEUTRAL
 from sgen_core.studies.specimens import TRANSIENT, coloured_noise, henon, iterate, logistic, lorenz
 
 LENGTHS = (10_000, 30_000)
@@ -138,6 +139,12 @@ HARD = {
     "Narrow-band noise, 1,000 samples' memory": (None, partial(narrow_band, 1e-3)),
     "Narrow-band noise, 10,000 samples' memory": (None, partial(narrow_band, 1e-4)),
 }
+PAGE = {
+    "One mode, gain 1.1 to 2.3": (1, (1.1, 2.3)),
+    "One mode, gain 2.3 to 8": (1, (2.3, 8)),
+    "Committee of two, gain 1.3 to 4": (2, (1.3, 4)),
+    "Committee of two, gain 4 to 50": (2, (4, 50)),
+}
 
 
 def measure(make, lengths, seeds):
@@ -147,23 +154,53 @@ def measure(make, lengths, seeds):
     return len(runs), np.array([(d.value, *d.interval) for d in found if d.value]).reshape(-1, 3)
 
 
-def report(name, accepted, make, seeds):
-    """Print a row, and say whether it meets the targets."""
+def report(name, accepted, make, seeds, is_hard=False):
+    """Print a row, and say whether it meets the targets. A hard case may go without a number."""
     runs, read = measure(make, LENGTHS, seeds)
     short_runs, short = measure(make, [SHORT], seeds)
     cells = [name, f"{accepted:.3g}" if accepted else "none", f"{len(read)}/{runs}", "", "", ""]
     cells += [f"{len(short)}/{short_runs}", ""]
-    is_met = not accepted and len(read) + len(short) <= 0.02 * (runs + short_runs)
-    if accepted and len(read):
-        held, short_held = (
-            np.sum((r[:, 1] <= accepted) & (accepted <= r[:, 2])) for r in (read, short)
-        )
-        width = np.median(1 - read[:, 1] / read[:, 0])
-        cells[3:6] = f"{np.median(read[:, 0]):.2f}", f"{held}/{len(read)}", f"{width:.1%}"
+    held, short_held = (
+        np.sum((r[:, 1] <= (accepted or 0)) & (r[:, 2] >= (accepted or 0))) for r in (read, short)
+    )
+    wrong = len(read) + len(short) - held - short_held
+    is_met = (is_hard or not accepted) and wrong <= (0.05 if is_hard else 0.02) * (
+        runs + short_runs
+    )
+    if accepted and len(short):
         cells[7] = f"{short_held}/{len(short)}"
-        is_met = len(read) >= 0.9 * runs and held >= 0.9 * len(read) and width <= 0.08
+    if accepted and len(read):
+        width = np.median((read[:, 2] - read[:, 1]) / 2 / read[:, 0])
+        cells[3:6] = f"{np.median(read[:, 0]):.2f}", f"{held}/{len(read)}", f"{width:.1%}"
+        is_met |= len(read) >= 0.9 * runs and held >= 0.9 * len(read) and width <= 0.08
     print("|", " | ".join(cells), "|", flush=True)
     return is_met
+
+
+def slider_state(units, gains, seed):
+    draw = rng(seed)
+    ranges = np.log([(20 if units == 1 else 100, 500), gains, (0.001, 0.2)])
+    N, gain, sigma = np.exp(draw.uniform(*ranges.T))
+    K = draw.choice(np.arange(1, int(N) // 2), units, replace=False)
+    phi = draw.uniform(-0.9, 0.9, units) / units
+    return sg.Committee(N=int(N), K=K, phi=phi, gain=gain, sigma=sigma, seed=seed)
+
+
+def report_page(name, units, gains, states):
+    """As the page reads it. The true dimension is the number of zero exponents without noise."""
+    given = held = bunched = 0
+    for seed in range(5000, 5000 + states):
+        model = slider_state(units, gains, seed)
+        run = sg.simulate(model, 1 << 17)
+        noise_scale = math.sqrt(8) * model.sigma
+        found = sg.correlation_dimension(run.series, (2, 3, 4), noise_scale=noise_scale, seed=seed)
+        bunched += not found.value and "corners" in found.reason
+        if found.value:
+            clean = sg.lyapunov(model.replace(sigma=0), 1024 * model.N, count=2, initial=run.state)
+            zeros = sum(abs(one.value) * model.N < NEUTRAL for one in clean.exponents)
+            given, held = given + 1, held + (found.interval[0] <= zeros <= found.interval[1])
+    print(f"| {name} | {given}/{states} | {held}/{given} | {bunched} |", flush=True)
+    return held >= 0.98 * given
 
 
 def main(seeds=20):
@@ -175,8 +212,9 @@ def main(seeds=20):
     systems = DETERMINISTIC | {name: (None, make) for name, make in NOISES.items()}
     missed = [name for name, system in systems.items() if not report(name, *system, seeds)]
     print("| **Hard cases** |" + " |" * 7)
-    for name, system in HARD.items():
-        report(name, *system, seeds)
+    missed += [name for name, system in HARD.items() if not report(name, *system, seeds, True)]
+    print(f"\n| States | Gets a number | Interval holds it | Said to bunch |\n{'|---' * 4}|")
+    missed += [name for name, kind in PAGE.items() if not report_page(name, *kind, 5 * seeds)]
     sys.exit(f"Targets missed: {'; '.join(missed)}" if missed else 0)
 
 

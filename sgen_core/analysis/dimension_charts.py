@@ -1,13 +1,18 @@
 """The charts of a correlation dimension."""
 
+from __future__ import annotations
+
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Floats
 from ..charts import Axis, Band, Chart, Colour, Curve, Mark, Trace
-from .pairs import CorrelationSum
 from .scaling import local_slopes
+
+if TYPE_CHECKING:
+    from .pairs import CorrelationSum
 
 
 def dimension_charts(

@@ -68,6 +68,7 @@ class TimeScales:
     recurs: bool  # whether it comes back to 1 long afterwards, as on a loop or a torus
     delay: int
     short_delay: int  # a second choice, for a map that lingers: the first lag down to 0.9
+    rhythm: float  # the height to which it comes back after ten decays
 
     @property
     def theiler(self) -> int:
@@ -87,13 +88,16 @@ def time_scales(x: Floats) -> TimeScales:
         stride *= 4
     correlation = correlation[: len(seen) // 4]
     unbiased = unbiased[: len(correlation)]
-    has_lines = unbiased[10 * decay + 40 :].max(initial=0) > RECURRENCE
+    rhythm = float(unbiased[10 * decay + 40 :].max(initial=0))
+    has_lines = rhythm > RECURRENCE
     # Narrow-band noise has lines too, for a while, so only the latest lags can tell.
     recurs = bool(has_lines and unbiased[len(unbiased) // 2 :].max() > RECURRENCE)
     delay = _unfolding_delay(unbiased, decay) if has_lines else math.ceil(decay / 2)
     short = first_lag_below(correlation, 0.9)
     lags = stride * np.arange(len(correlation))
-    return TimeScales(lags, correlation, stride * decay, recurs, stride * delay, stride * short)
+    return TimeScales(
+        lags, correlation, stride * decay, recurs, stride * delay, stride * short, rhythm
+    )
 
 
 def _unfolding_delay(correlation: Floats, decay: int) -> int:

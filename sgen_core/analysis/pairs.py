@@ -5,17 +5,20 @@ their distances, which settles most radii at once; only radii between the bounds
 All embedding dimensions share one pass, since each adds a term to the distances of the last.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Integers
+from ..charts import Drawn, Row, View
 from ..jit import inlined, kernel
 from ..models.parameters import Parameter, ParameterError, whole_number
+from ..notation import format_number
 from ..simd import WIDTH, at_most, count_bits, load, store
 from ..workers import map_in_order
+from .dimension_charts import dimension_charts
 from .embedding import as_series, delay_vectors
 
 DIMS = Parameter("dims", "Embedding dimensions", "", number=int, low=1, high=64, many=True)
@@ -23,7 +26,9 @@ LEAVES_PER_TASK = 64
 
 
 @dataclass(frozen=True)
-class CorrelationSum:
+class CorrelationSum(Drawn):
+    """How many pairs of delay vectors lie within each radius, in each embedding dimension."""
+
     radii: Floats
     dims: tuple[int, ...]
     pairs: Integers  # (dims, radii): pairs at most each radius apart
@@ -33,6 +38,15 @@ class CorrelationSum:
     def fraction(self) -> Floats:
         """C(r)."""
         return self.pairs / np.maximum(self.total, 1)[:, None]
+
+    def view(self) -> View:
+        radii, places = np.unique(self.radii, return_index=True)
+        drawn = replace(self, radii=radii[radii > 0], pairs=self.pairs[:, places[radii > 0]])
+        charts = dimension_charts(drawn, None, None, 0) if len(drawn.radii) > 1 else []
+        counts = zip(self.dims, self.pairs[:, places[-1]], self.total, strict=True)
+        rows = [Row(f"m = {m}", f"{close:,}", f"{total:,}") for m, close, total in counts]
+        note = f"Close pairs are those within the largest radius, {format_number(radii[-1])}."
+        return View(charts, rows, note, arrangement="row", columns=("Close pairs", "Of all"))
 
 
 def correlation_sum(
@@ -46,7 +60,28 @@ def correlation_sum(
 ) -> CorrelationSum:
     """Count the pairs i < j with j − i > `theiler` and Euclidean distance ≤ r, exactly.
 
-    Every delay vector takes part, or only those that start at `times`. Nothing is rescaled.
+    Vector i is (x_i, x_(i+delay), ...), with m coordinates. Nothing is rescaled.
+
+    Parameters
+    ----------
+    x : the series, or a run or a recording that holds one.
+    radii : the distances r, in any order.
+    dims : the embedding dimensions m.
+    delay : the samples between the coordinates of a vector.
+    theiler : vectors within this many samples of each other are not counted as a pair.
+    workers : threads that count; None for one on each core.
+    times : the i of the vectors that take part; by default all.
+
+    Returns
+    -------
+    A CorrelationSum: `pairs`, with a row for each m and a column for each r, the `total` that were
+    considered, and their ratio `fraction`, which is C(r).
+
+    Examples
+    --------
+    >>> sums = sg.correlation_sum([0, 1, 3, 7], radii=[1, 3], dims=(1,))
+    >>> print(sums.pairs, sums.total)
+    [[1 3]] [6]
     """
     x, radii, dims = as_series(x), as_series(radii, "radii"), DIMS.check(dims)
     delay, theiler = whole_number("delay", delay, 1), whole_number("theiler", theiler)

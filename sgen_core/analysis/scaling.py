@@ -1,12 +1,17 @@
 """Slopes of ln C(r), and the search for a range of radii in which they are flat and agree."""
 
+from __future__ import annotations
+
 import math
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Floats
-from .pairs import CorrelationSum
+
+if TYPE_CHECKING:
+    from .pairs import CorrelationSum
 
 RADII_PER_OCTAVE = 4
 FEWEST_PAIRS = 300  # below this, counting noise shakes a slope by more than the tolerance

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.integrate import odeint
 from scipy.signal import lfilter
 
 import sgen_core as sg
+from sgen_core.analysis.neighbours import Cloud
 from sgen_core.analysis.pairs import CorrelationSum
 from sgen_core.analysis.scaling import best_plateau, fitted_slopes
 from sgen_core.analysis.screening import exact_period
@@ -80,6 +82,80 @@ def test_given_embeddings_and_a_known_noise(link, accepted, before_noise):
     assert_reads(x, accepted, 0.15, dims=(2, 3, 4), noise_scale=scale)
 
 
+def as_on_the_page(model):
+    x = sg.simulate(model, 1 << 17).series
+    return sg.correlation_dimension(x, (2, 3, 4), noise_scale=8**0.5 * model.sigma)
+
+
+@pytest.mark.parametrize("gain", [2.3, 3, 5])
+def test_a_saturated_loop_reads_one(gain):
+    found = as_on_the_page(sg.from_link(LOOP).replace(gain=gain, sigma=0.03))
+    assert found.interval[0] < 1 < found.interval[1] < 1.3
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("units", [1, 2])
+def test_a_saturated_loop_or_torus_reads_right_or_is_said_to_bunch(units, seed):
+    draw = np.random.default_rng([units, seed])
+    model = sg.Committee(
+        N=401,
+        K=draw.choice(np.arange(3, 190), units, replace=False),
+        phi=draw.uniform(-0.45, 0.45, units),
+        gain=2.5 * 4 ** draw.random(),
+        sigma=0.001 * 50 ** draw.random(),
+    )
+    found = as_on_the_page(model)
+    if found.value:
+        assert found.interval[0] < units < found.interval[1]
+    else:  # two units can also lock into one long, winding loop
+        assert re.search("at the corners" if units == 1 else "corners|no room", found.reason)
+
+
+def test_the_edges_of_a_saturated_torus_are_not_taken_for_a_loop():
+    t = np.arange(1 << 17)
+    for first, second in np.random.default_rng(0).uniform(0.2, 3, (6, 2)):
+        x = np.tanh(40 * np.cos(first * t)) + np.tanh(40 * np.cos(second * t))
+        found = sg.correlation_dimension(x, (2, 3, 4), noise_scale=0.03)
+        assert found.value is None or found.interval[0] < 2 < found.interval[1]
+
+
+def test_the_interval_of_rossler_reaches_its_dimension():
+    def field(s, _):
+        return -s[1] - s[2], s[0] + 0.2 * s[1], 0.2 + s[2] * (s[0] - 5.7)
+
+    x = odeint(field, [1, 1, 0], 0.3 * np.arange(11_000), rtol=1e-7)[1000:, 0]
+    found = sg.correlation_dimension(x)
+    assert 1.6 < found.interval[0] < 1.991 < found.interval[1] < 2.2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_noise_with_a_memory_as_long_as_the_record_has_no_dimension(seed):
+    poles = [1, -2 * 0.9999 * np.cos(0.5 + seed / 2), 0.9999**2]
+    x = lfilter([1], poles, np.random.default_rng(seed).normal(size=60_000))[-10_000:]
+    assert sg.correlation_dimension(x).value is None
+
+
+def test_a_torus_that_is_near_resonance_but_filled_reads_two():
+    link = "arch=two-layer&N=200&K=61,23&phi=0.2,-0.17&out=1,0.7&gain=1.5&sigma=0.005"
+    assert_reads(generated(link, 20_000), 2, 0.25)
+
+
+def test_neighbours_are_counted_as_defined():
+    cloud = Cloud(np.random.default_rng(1).random(300), dims=3, delay=2, theiler=5, seed=1)
+    times = np.arange(cloud.size)
+    vectors = np.column_stack([cloud.x[times + lag] for lag in (0, 2, 4)])
+    close = np.linalg.norm(vectors[:, None] - vectors, axis=2) <= 0.3
+    expected = (close & (abs(times[:, None] - times) > 5)).sum(axis=1)
+    np.testing.assert_array_equal(cloud.neighbours(times, times, 0.3), expected)
+
+
+@pytest.mark.parametrize(("radii", "charts"), [([1, 0, 0.1, 1, 0.5], 2), ([0.5], 0), ([0], 0)])
+def test_a_correlation_sum_draws_itself_whatever_its_radii(radii, charts):
+    sums = sg.correlation_sum(HENON[:500], radii)
+    assert len(sums.view().charts) == charts
+    assert f"m = 2: {sums.pairs[0].max():,} (of all {499 * 498 // 2:,})" in repr(sums)
+
+
 T = np.arange(5000)
 WHITE = coloured_noise(5000, exponent=0)
 NARROW = lfilter([1], [1, -2 * 0.999 * np.cos(0.7), 0.999**2], coloured_noise(30_000, 3, 0))
@@ -94,12 +170,7 @@ NARROW = lfilter([1], [1, -2 * 0.999 * np.cos(0.7), 0.999**2], coloured_noise(30
         (WHITE.cumsum(), "correlation times"),
         (np.exp(2 * coloured_noise(10_000, 0, 2, 0.002)), "skewed noise"),
         (NARROW[20_000:], "narrow-band noise"),
-        (
-            generated(
-                "arch=two-layer&N=200&K=61,23&phi=0.2,-0.17&out=1,0.7&gain=1.5&sigma=0.005", 20_000
-            ),
-            "near resonance",
-        ),
+        (np.sin(0.7 * T) + 0.6 * np.sin(1.40003 * T), "near resonance"),
         (np.full(500, 3.3), "constant"),
         (np.r_[1.0, np.zeros(999)], "settles to a constant"),
         (1 + 2e-16 * WHITE, "rounding level of its number type, float64"),
