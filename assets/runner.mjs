@@ -4,7 +4,7 @@
 import { Reel, last } from "./reel.mjs";
 import { ask, pause } from "./server.mjs";
 
-const [FIRST_PIECE, LATER_PIECES, RESERVE] = [0.8, 2, 0.45]; // seconds of the picture
+const [FIRST_PIECE, LATER_PIECES, RESERVE] = [0.8, 4, 0.45]; // seconds of the picture
 const [SHORTEST_GAP, LONGEST_GAP] = [30, 1000]; // milliseconds between the changes of a drag
 
 export class Runner {

@@ -24,7 +24,7 @@ SLIDERS = {"N-slider": 200, "beta-slider": 300, "phi-slider": 200, "sigma-slider
 FIGURES = ["noisy-16", "noisy-8", "noisy-4"]
 AS_A_BROWSER = {"Accept-Encoding": "gzip"}
 FASTEST_FRAME = 1 / 60
-FIRST_PIECE, LATER_PIECES, RESERVE, GAPS = 0.8, 2, 0.45, (0.03, 1)  # as in assets/runner.mjs
+FIRST_PIECE, LATER_PIECES, RESERVE, GAPS = 0.8, 4, 0.45, (0.03, 1)  # as in assets/runner.mjs
 
 
 @dataclass

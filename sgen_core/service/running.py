@@ -24,7 +24,7 @@ KICK, HAIR = 1.0, 1e-6  # RMS values: of a kick, and of the distance at which a 
 FRAMES_A_SECOND = 60
 PIECE_BUDGET, PIECE_VALUES = 25e6, 1 << 19  # nominal nanoseconds; values in memory
 PIECES_A_SECOND = 2  # of the largest: a twentieth of a core
-SECONDS = Parameter("seconds", "", "", number=float, high=2)
+SECONDS = Parameter("seconds", "", "", number=float, high=4)
 PAINT = Parameter("paint", "", "", number=float, low=-1e6, high=1e6)
 LARGEST_VALUE = 1e12  # far beyond any run, and within what the page's numbers hold
 SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
