@@ -5,6 +5,7 @@ from .analysis.pairs import correlation_sum
 from .analysis.spectrum import power_spectrum
 from .dashboard import explore
 from .errors import RefusalError
+from .measures import Reading, measure
 from .models.committee import Committee, TwoLayer
 from .models.dense_network import CustomNetwork, RandomNetwork
 from .models.links import from_link, to_link
@@ -21,6 +22,7 @@ from .models.parameters import ParameterError
 from .models.perceptron import CustomPerceptron, Perceptron, RandomPerceptron
 from .papers import reproduce
 from .reading.recording import read_series
+from .scans import Scan, scan
 from .studies.exponents import lyapunov
 from .studies.matching import match_generator
 from .studies.passages import escape_times
@@ -46,12 +48,14 @@ __all__ = [
     "Perceptron",
     "RandomNetwork",
     "RandomPerceptron",
+    "Reading",
     "RefusalError",
     "RoughEstimateWarning",
     "RowAmplitudeNetwork",
     "RowModeNetwork",
     "RowPhaseNetwork",
     "Run",
+    "Scan",
     "Simulation",
     "ToeplitzNetwork",
     "TwoLayer",
@@ -64,12 +68,14 @@ __all__ = [
     "from_link",
     "lyapunov",
     "match_generator",
+    "measure",
     "power_spectrum",
     "predict",
     "rare_escape",
     "rare_map_escape",
     "read_series",
     "reproduce",
+    "scan",
     "simulate",
     "sweep",
     "to_link",

@@ -34,3 +34,8 @@ def with_error(value: float, error: float) -> str:
     both = (f"{round(number, places) + 0:,.{max(places, 0)}f}" for number in (value, error))
     text = " ± ".join(both).replace("-", "−")
     return f"({text}){_times_ten_to(power)}" if power else text
+
+
+def as_sentence(text: str) -> str:
+    """With a full stop. A parameter's name at its start keeps its case."""
+    return text if text.endswith((".", "?")) else f"{text}."

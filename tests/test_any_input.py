@@ -16,12 +16,12 @@ from openpyxl import Workbook
 
 import sgen_core as sg
 from components.explore.explorer import OPTIONS, PANELS, open_link, patch
+from sgen_core.measures import measures
 from sgen_core.models.architectures import ARCHITECTURES
 from sgen_core.models.parameters import PARAMETERS
 from sgen_core.reading.files import read_table
 from sgen_core.reading.recording import pick
 from sgen_core.sweeps.definition import KEYS, define
-from sgen_core.sweeps.measures import MEASURES
 from sgen_core.sweeps.results import read_results
 
 
@@ -108,7 +108,7 @@ VALUES = st.recursive(
     ),
     max_leaves=4,
 )
-STUDY_KEYS = sorted({*KEYS, *(key for measure in MEASURES.values() for key in measure.options)})
+STUDY_KEYS = sorted({*KEYS, *(key for measure in measures().values() for key in measure.options)})
 
 
 def count_points(source):
@@ -125,7 +125,7 @@ def test_any_bytes_give_a_study(tmp_path_factory, data):
 
 
 @given(
-    st.sampled_from(list(MEASURES)),
+    st.sampled_from(list(measures())),
     st.dictionaries(st.sampled_from(STUDY_KEYS), VALUES, max_size=1),
     st.dictionaries(st.sampled_from(list(PARAMETERS)), st.lists(VALUES, max_size=2), max_size=1),
 )

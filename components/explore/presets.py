@@ -2,14 +2,13 @@
 
 from typing import NamedTuple
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 from flask import Blueprint, Response, abort
 
 from sgen_core.charts import Colour
 from sgen_core.models.links import from_link
-from sgen_core.service import looks as series
+from sgen_core.service import looks
 
 from ..view import attributes
 
@@ -64,9 +63,8 @@ def gallery() -> Component:
 def thumbnail(number: int) -> Response:
     if number >= len(PRESETS):
         abort(404)
-    points, _ = series.portrait(series.Look(from_link(PRESETS[number].link), preview=True), (0, 1))
-    x, y = (points / max(abs(points).max(), 0.7) * 185).round().astype(int)
-    dots = "".join(f"M{a} {b}h0" for a, b in np.column_stack([x, -y]).tolist())
+    points = looks.thumbnail(from_link(PRESETS[number].link)).T.tolist()
+    dots = "".join(f"M{185 * x:.0f} {-185 * y:.0f}h0" for x, y in points)
     drawing = (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-200 -200 400 400">'
         f'<path d="{dots}" stroke="{Colour.MEASURED}" stroke-width="4" '

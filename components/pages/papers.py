@@ -6,16 +6,18 @@ from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
-import numpy as np
 from dash import Input, Output, State, clientside_callback, dcc, html
 from dash.development.base_component import Component
 
+from sgen_core import papers
 from sgen_core.charts import Chart, Offer, Points, View
 from sgen_core.charts.figure import markup
 from sgen_core.models.parameters import PARAMETERS, ParameterError
 from sgen_core.notation import format_number
-from sgen_core.service import papers
+from sgen_core.papers import summary
+from sgen_core.service.studies import figure_outcome
 
+from ..explore.scripts import HEADING, shown
 from ..view import attributes, panel_frame, rich, source, source_address
 from . import Page
 
@@ -44,7 +46,7 @@ def _linked_points(charts: Sequence[Chart]) -> Iterator[tuple[str, str]]:
         for trace in chart.traces:
             if isinstance(trace, Points) and trace.links:
                 series = f"{trace.name}: " if trace.name not in ("", "measured") else ""
-                for x, link in zip(np.ravel(trace.x), trace.links, strict=True):
+                for x, link in zip(trace.places, trace.links, strict=True):
                     yield link, f"{series}{chart.x.title} = {format_number(x, 3)}"
 
 
@@ -53,26 +55,29 @@ def _listed_points(charts: Sequence[Chart]) -> str:
     for link, label in _linked_points(charts):
         labels.setdefault(link, label)
     items = [f'<a href="./?{escape(link)}">{markup(text)}</a>' for link, text in labels.items()]
-    summary = "<summary>Click a point to open it in Explore, or choose it here</summary>"
-    return f"<details>{summary}{''.join(items[:MOST_LISTED])}</details>" if len(items) > 1 else ""
+    heading = "<summary>Click a point to open it in Explore, or choose it here</summary>"
+    return f"<details>{heading}{''.join(items[:MOST_LISTED])}</details>" if len(items) > 1 else ""
 
 
 @source("figure")
 def figure_view(query: Mapping[str, str]) -> View:
     figure = papers.find(query.get("figure", ""))
     seed = SEED.parse(query.get("seed", "1"))
-    progress = papers.outcome(figure.id, seed)
+    progress = figure_outcome(figure.id, seed)
     outcome, finished = progress.result, progress.fraction == 1
     return FigureView(
-        papers.linked_charts(figure, outcome),
+        summary.linked_charts(figure, outcome),
         note=" ".join(outcome.findings),
-        offer=Offer("Open in Explore", papers.exploring(figure, figure.link)),
+        offer=Offer("Open in Explore", summary.exploring(figure, figure.link)),
         progress=progress.fraction,
         arrangement="row",
         caption=f"{figure.id}, seed {seed}",
-        columns=papers.COLUMNS,
-        readings=[row if finished else (*row[:-1], "") for row in papers.rows(outcome)],
+        columns=summary.COLUMNS,
+        readings=[row if finished else (*row[:-1], "") for row in summary.rows(outcome)],
         verdict=outcome.verdict if finished else None,
+        script="\n".join(
+            [HEADING, f'outcome = sg.reproduce("{figure.id}", seed={seed})', *shown("outcome"), ""]
+        ),
     )
 
 

@@ -1,6 +1,7 @@
 """Sweeps: the results of `sgen sweep`, plotted and fitted."""
 
 import base64
+import tomllib
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -10,11 +11,13 @@ from dash.development.base_component import Component
 
 from sgen_core.charts import View
 from sgen_core.errors import RefusalError
-from sgen_core.notation import format_number, with_error
+from sgen_core.scans.laws import LAWS
 from sgen_core.service import sweeps
-from sgen_core.service.sweeps import EXAMPLE, EXAMPLE_STUDY, LAWS, MAX_BYTES, Results
+from sgen_core.service.sweeps import EXAMPLE, EXAMPLE_STUDY, MAX_BYTES
+from sgen_core.sweeps.plotting import explore_link, listing, plot, title_of
+from sgen_core.sweeps.results import Results
 
-from ..sweep_view import TITLES, explore_link, plot
+from ..explore.scripts import HEADING
 from ..view import attributes, panel_frame, source, source_address
 from . import Page
 
@@ -46,11 +49,11 @@ def layout(query: Mapping[str, str]) -> Component:
         dcc.Store(id="sweeps-chosen"),
         dcc.Store(id="sweeps-file"),
     ]
-    listing = html.Section(
+    points = html.Section(
         [html.H2("Points"), html.Div(id="sweeps-points")], className="panel", id="sweeps-listing"
     )
     chart = panel_frame("sweep", "Sweep", "Click a point to open its model in Explore.")
-    stage = [html.Div(id="sweeps-alerts"), html.Div([chart, listing], className="panels")]
+    stage = [html.Div(id="sweeps-alerts"), html.Div([chart, points], className="panels")]
     aside = html.Aside(rail, className="rail", **attributes(aria_label="File and plot"))
     return html.Div([aside, html.Div(stage, className="stage")], id="sweeps")
 
@@ -86,15 +89,16 @@ clientside_callback(
             **{axis: [Output(f"sweeps-{axis}", p) for p in ("options", "value")] for axis in "xy"},
         },
     },
-    inputs=[Input("sweeps-chosen", "data")],
+    inputs=[Input("sweeps-chosen", "data"), State("sweeps-file", "data")],
 )
-def open_file(chosen: dict[str, Any] | None) -> dict[str, Any]:
+def open_file(chosen: dict[str, Any] | None, last: dict[str, str] | None) -> dict[str, Any]:
     """A file that cannot be read leaves the last one open."""
     name = chosen["name"][:100] if chosen else "An example"
     try:
         if chosen and chosen["text"] is None:
             raise RefusalError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
-        ticket = sweeps.receive(base64.b64decode(chosen["text"])) if chosen else EXAMPLE
+        earlier = last["results"] if last else ""
+        ticket = sweeps.receive(base64.b64decode(chosen["text"]), earlier) if chosen else EXAMPLE
         results = sweeps.results(ticket)
         points = _table(results)
     except RefusalError as error:
@@ -114,30 +118,17 @@ def open_file(chosen: dict[str, Any] | None) -> dict[str, Any]:
 
 
 def _options(names: list[str]) -> list[Any]:
-    return [{name: TITLES[name] for name in names}, next(iter(names), None)]
+    return [{name: title_of(name) for name in names}, next(iter(names), None)]
 
 
 def _table(results: Results) -> list[Component]:
     """Also the way to a point's model for whoever cannot click on a chart."""
-    count, measured = len(results.columns["link"]), results.quantities[:2]
-    columns = {TITLES[key]: results.columns[key] for key in results.grid}
-    for name in measured:
-        pairs = zip(results.numbers(name)[:LISTED], results.numbers(f"{name}_error"), strict=False)
-        columns[TITLES[name]] = [
-            with_error(*pair).replace(format_number(float("nan")), "–") for pair in pairs
-        ]
-    columns |= {
-        key.title(): cells
-        for key in ("method", "note")
-        if any(cells := results.columns.get(key, []))
-    }
-    rows = [
-        html.Tr(
-            [html.Td(html.A("Explore", href=f"./?{explore_link(results, row)}"))]
-            + [html.Td(cells[row][:100]) for cells in columns.values()]
-        )
-        for row in range(min(count, LISTED))
-    ]
+    count, columns = len(results.columns["link"]), listing(results, LISTED)
+    rows = []
+    for row in range(min(count, LISTED)):
+        link = explore_link(results, row)
+        opener = html.Td(html.A("Explore", href=f"./?{link}") if link else None)
+        rows.append(html.Tr([opener, *(html.Td(cells[row]) for cells in columns.values())]))
     head = html.Thead(html.Tr(list(map(html.Th, ["Model", *columns]))))
     more = [html.P(f"The first {LISTED} of {count:,}.", className="note")] * (count > LISTED)
     return [html.Table([head, html.Tbody(rows)]), *more]
@@ -157,8 +148,12 @@ def sweep_view(query: Mapping[str, str]) -> View:
     results = sweeps.results(query.get("results", ""))
     x, y, name = (query.get(key, "") for key in ("x", "y", "file"))
     view = plot(results, x, y, query.get("fit", ""), query.get("series") == "together")
-    script = f"import pandas as pd\n\nprint(pd.read_csv({name!r})[{[x, y]!r}])\n"
-    return replace(view, caption=name, script="" if query["results"] == EXAMPLE else script)
+    if query["results"] == EXAMPLE:
+        study = tomllib.loads(EXAMPLE_STUDY)
+        script = f'{HEADING}\nstudy = {study}\ntable = sg.sweep(study, "example-sweep")\n'
+    else:
+        script = f"import pandas as pd\n\ntable = pd.read_csv({name!r})\n"
+    return replace(view, caption=name, script=f"{script}print(table[{[x, y]!r}])\n")
 
 
 PAGE = Page("sweeps", "Sweeps", layout, order=4)

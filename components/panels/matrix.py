@@ -1,23 +1,18 @@
-import numpy as np
-
-from sgen_core.charts import Axis, Chart, Image, View
+from sgen_core.charts import View
+from sgen_core.measures import ring_pictures
 from sgen_core.models.network import is_network
-from sgen_core.service import network
+from sgen_core.service import looks
 
 from ..explore.panel import Panel
-from ..explore.remarks import window_of
 from ..explore.scene import Scene
+from ..explore.scripts import scripted
 
 
 def draw(scene: Scene) -> View:
-    units = network.window(scene.look) + 1
-    ends = units[0] - 0.5, units[-1] + 0.5
-    J = network.matrix(scene.look)
-    # Many modes add up next to the diagonal, which would leave the rest too pale to see.
-    reach = float(np.quantile(abs(J), 0.98)) or 1.0
-    image = Image(units, units, J, "J_ij", range=(-reach, reach), diverging=True)
-    chart = Chart(Axis("from unit j", ends), Axis("to unit i", ends), [image], square=True)
-    return View([chart], note=window_of(scene, units))
+    view = looks.pictured(scene.look, ring_pictures.matrix)
+    return scripted(
+        view, scene.model, "J = sg.weights(model)  # J[i, j] leads from j to i", "print(J)"
+    )
 
 
 PANEL = Panel(

@@ -1,43 +1,34 @@
 """The Hopf diagram of the present weights, with the present β on it."""
 
-from sgen_core.charts import Axis, Chart, Colour, Curve, Mark, Points, Row, Trace, View
+from dataclasses import replace
+
+from sgen_core.charts import View
 from sgen_core.models.generator import SequenceGenerator
-from sgen_core.notation import format_number
-from sgen_core.service import noisy
+from sgen_core.models.links import from_link
+from sgen_core.scans.onset import diagram_gains
+from sgen_core.service import studies
 
 from ..explore.panel import Panel
 from ..explore.scene import Scene
-
-WIDEST_LINEAR = 10  # the gain up to which the axis is linear
-AT_REST = 1e-6
+from ..explore.scripts import scripted, shown
 
 
 def draw(scene: Scene) -> View:
-    model, progress = scene.model, noisy.onset(scene.model)
-    present, *sizes = progress.result
-    traces: list[Trace] = [
-        Curve(*noisy.onset_curve(model), "eq 5 and 6", Colour.THEORY, dashed=True),
-        Mark(model.gain, "present β", Colour.THIRD),
-    ]
-    for settled, name in ((True, "measured"), (False, "not yet settled")):
-        if own := [size for size in sizes if size.settled == settled]:
-            gains, peaks = [size.model.gain for size in own], [size.peak for size in own]
-            links = [scene.with_model(model.replace(gain=gain)).link for gain in gains]
-            traces.append(Points(gains, peaks, name, hollow=not settled, links=links))
-    traces.append(Points([model.gain], [present.peak], colour=Colour.THIRD))
-    peak = format_number(present.peak if present.peak > AT_REST else 0, 3)
-    reading = Row(
-        f"Peak output at β/β_c = {format_number(model.gain)}",
-        peak if present.settled else f"{peak}, not settled",
-        format_number(noisy.present_peak(model), 3),
+    model = scene.model
+
+    def with_its_gain(link: str) -> str:
+        return scene.with_model(from_link(link).replace(sigma=model.sigma)).link
+
+    view = studies.way_to_onset(model)
+    charts = [chart.relinked(with_its_gain) for chart in view.charts]
+    view = replace(view, charts=charts, note=f"{view.note} Click a point to go there.")
+    return scripted(
+        view,
+        model,
+        f"gains = {sorted({model.gain, *diagram_gains(model)})}",
+        'found = sg.scan(model.replace(sigma=0), "gain", gains, "peak", effort="quick")',
+        *shown("found"),
     )
-    note = (
-        f"Without noise. At N = {model.N:,} the exact onset is at "
-        f"{format_number(noisy.exact_onset(model))} β_c. Click a point to go there."
-    )
-    gain = Axis("gain β/β_c", log=model.gain > WIDEST_LINEAR)
-    chart = Chart(gain, Axis("peak output"), traces)
-    return View([chart], [reading], note, progress=progress.fraction)
 
 
 PANEL = Panel(

@@ -1,12 +1,11 @@
-from sgen_core.charts import Colour, Curve, Row, View
-from sgen_core.charts.series import portrait_chart, strip_chart
+from dataclasses import replace
+
+from sgen_core.charts import View
 from sgen_core.models.parameters import Parameter
-from sgen_core.notation import format_number
-from sgen_core.service import looks as series
 
 from ..explore.controls import Box, Choice, Option, Switch, switch_parameter
+from ..explore.measuring import measured, way_to_an_orbit
 from ..explore.panel import Panel
-from ..explore.remarks import span, state_of, way_to_an_orbit
 from ..explore.scene import Scene
 
 DELAY = Parameter("delay", "Delay", "The steps between the portrait's axes.", 1, int, 1, 100)
@@ -15,33 +14,10 @@ OVERLAY = switch_parameter("overlay", "Theory", "Draw the predicted orbit.", "on
 
 
 def draw(scene: Scene) -> View:
-    look, delay = scene.look, scene[DELAY]
+    delay, overlay = scene[DELAY], scene[OVERLAY] == "on"
     lags = (0, delay, 2 * delay) if scene[VIEW] == "3D" else (0, delay)
-    points, strip = series.portrait(look, lags)
-    condition = series.condition(look)
-    found, extent = condition.oscillation, span(scene, condition)
-    mode, lines = found.mode, found.lines
-    overlays = []
-    if mode and mode.oscillates and lines == 1 and scene[OVERLAY] == "on":
-        x, y = mode.loop(delay, points=181)
-        overlays.append(Curve(x, y, "predicted orbit", Colour.THEORY, dashed=True))
-    name = "output before noise" if look.before_noise else "stored series"
-    charts = [
-        portrait_chart(points, lags, extent, overlays, name=name),
-        strip_chart(strip, extent, f"time t ({scene.model.sample_name}s)"),
-    ]
-    note = state_of(scene, condition)
-    if lines > 1:
-        peak = format_number(found.predicted_peak, 3)
-        reading = Row("Largest output", format_number(condition.peak, 3), peak)
-        note = note or f"{lines} modes live side by side, so the orbit is a torus, not a loop."
-    elif mode:
-        measured = "saturated" if found.amplitude is None else f"{found.amplitude:.3f}"
-        reading = Row("Field amplitude A", measured, f"{mode.amplitude:.3f}")
-    else:
-        predicted = "0" if found.prediction.modes else "no prediction"
-        reading = Row("Largest output", f"{condition.peak:.3f}", predicted)
-    return View(charts, [reading], note, way_to_an_orbit(scene, condition))
+    view = measured(scene, "amplitude", signal=scene.look.signal, lags=lags, overlay=overlay)
+    return replace(view, offer=way_to_an_orbit(scene))
 
 
 PANEL = Panel(

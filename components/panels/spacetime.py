@@ -1,20 +1,23 @@
-import numpy as np
-
-from sgen_core.charts import Axis, Chart, Image, View
+from sgen_core.charts import View
+from sgen_core.measures import ring_pictures
 from sgen_core.models.network import is_network
-from sgen_core.service import network
+from sgen_core.service import looks
 
 from ..explore.panel import Panel
-from ..explore.remarks import window_of
 from ..explore.scene import Scene
+from ..explore.scripts import scripted
 
 
 def draw(scene: Scene) -> View:
-    units, states = network.window(scene.look) + 1, network.history(scene.look)
-    image = Image(units, np.arange(len(states)), states, "S", range=(-1, 1), diverging=True)
-    across = Axis("unit", (units[0] - 0.5, units[-1] + 0.5))
-    chart = Chart(across, Axis("time t (sweeps)", (-0.5, len(states) - 0.5)), [image])
-    return View([chart], note=window_of(scene, units))
+    look = scene.look
+    units = ring_pictures.window(look.model, look.unit)
+    return scripted(
+        looks.pictured(look, ring_pictures.spacetime, look.signal),
+        look.model,
+        f"units = range({units[0]}, {units[-1] + 1})",
+        f"run = sg.simulate(model, {ring_pictures.WINDOW_SWEEPS}, units=units)",
+        f"print(run.{'output' if look.before_noise else 'series'})  # a row for each sweep",
+    )
 
 
 PANEL = Panel(

@@ -2,35 +2,35 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from sgen_core.charts import Axis, Chart, Colour, Row, View
-from sgen_core.charts.series import dots, lag_title
+from sgen_core.charts import Row, View
+from sgen_core.measures import ring_pictures
 from sgen_core.models.network import is_network
-from sgen_core.service import network
+from sgen_core.service import looks, studies
+from sgen_core.service.looks import Look
 
 from ..explore.panel import Panel
-from ..explore.remarks import span_of
 from ..explore.scene import Scene
+from ..explore.scripts import measuring, scripted
 
 
 def draw(scene: Scene) -> View:
-    units, columns = network.loops(scene.look)
-    extent = span_of(scene, 1)
-    axes = Axis(lag_title("S", 0), extent), Axis(lag_title("S", 1), extent)
-    clouds = [
-        dots(np.array([x[1:], x[:-1]]), f"unit {unit + 1}", Colour.nth(index))
-        for index, (unit, x) in enumerate(zip(units, columns.T, strict=True))
-    ]
-    found = None if scene.preview else network.quick_exponent(scene.model)
-    cells = (str(found.exponents[0]), found.reading) if found else ("…", "…")
-    shown = scene.options["panels"]
-    more = replace(scene, chosen={**scene.chosen, "panels": ",".join([*shown, "lyapunov"])})
-    return View(
-        [Chart(*axes, clouds, square=True)],
-        [Row("Exponent λ", *cells)],
-        offer=None if "lyapunov" in shown else more.offer("Watch λ converge"),
-        columns=("Per sweep", "Motion"),
+    look, panels = scene.look, scene.options["panels"]
+    view = replace(
+        looks.pictured(look, ring_pictures.loops, look.signal), columns=("Per sweep", "Motion")
+    )
+    if "lyapunov" not in panels:
+        more = replace(scene, chosen={**scene.chosen, "panels": ",".join([*panels, "lyapunov"])})
+        view = replace(view, offer=more.offer("Watch λ converge"))
+    if scene.preview:
+        return replace(view, readings=[Row("Exponent λ", "…", "…")])
+    steps = studies.exponent_steps(look.model, 1)[:2][-1]
+    exponent = looks.measured(Look(look.model), "lyapunov", {"count": 1, "steps": steps}, {})
+    units, sweeps = list(ring_pictures.loop_units(look.seen)), ring_pictures.loop_sweeps(look.seen)
+    return scripted(
+        replace(view, readings=[Row("Exponent λ", *exponent.readings[0][1:3])]),
+        look.model,
+        f"run = sg.simulate(model, {sweeps}, units={units})  # run.series has a column for each",
+        *measuring("lyapunov", steps=steps),
     )
 
 

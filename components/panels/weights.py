@@ -5,10 +5,14 @@ from sgen_core.models.portrayal import portrayal
 
 from ..explore.panel import Panel
 from ..explore.scene import Scene
+from ..explore.scripts import scripted, shown
 
 
 def draw(scene: Scene) -> View:
-    return portrayal(scene.model, scene.look.unit)
+    view = portrayal(scene.model, scene.look.unit)
+    if scene.preview:
+        return view
+    return scripted(view, scene.model, *shown("model"), "print(sg.weights(model))")
 
 
 PANEL = Panel(

@@ -1,9 +1,9 @@
 """Means and straight lines, with errors that the data's own scatter can only widen."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import final
+from typing import Any, final
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +17,12 @@ def mean_of(repeats: ArrayLike) -> Estimate:
     values = np.asarray(repeats, float)
     error = values.std(ddof=1) / math.sqrt(len(values)) if len(values) > 1 else math.nan
     return Estimate(float(values.mean()), float(error))
+
+
+def in_blocks(statistic: Callable[[Floats], Any], x: Floats, blocks: int = 10) -> Estimate:
+    """A statistic of a whole series, with an error from its scatter over consecutive blocks."""
+    parts = [statistic(block) for block in np.array_split(x, blocks)]
+    return Estimate(float(statistic(x)), mean_of(parts).error)
 
 
 def share_of(events: ArrayLike) -> Estimate:

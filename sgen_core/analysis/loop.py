@@ -1,101 +1,139 @@
 """Closed curves in the plane (S^t, S^(t−1)), and how far points lie from them."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from ..arrays import Complexes, Floats, Integers
-from ..jit import kernel
+from ..jit import inlined, kernel
 from ..simd import WIDTH, clamp, fma, load, reinterpret, store
 
-_INDEX_BITS = np.uint64(9)
-VERTICES = 1 << int(_INDEX_BITS)
-# In units where the points have variance 1 along both diagonals, and a circle is 8.9 long.
-LONGEST_LOOP, WIDEST_GAP = 13.0, 0.1
-
-
-class NoLoopError(ValueError):
-    """The points do not trace one closed curve. `shape` is "point", "cycle" or "area"."""
-
-    def __init__(self, shape: str) -> None:
-        super().__init__(shape)
-        self.shape = shape
+_INDEX_BITS = np.uint64(10)
+MOST_LANDMARKS = 1 << int(_INDEX_BITS)
+TOO_CLOSE = 1e-9  # vertices nearer each other than this would give no direction
 
 
 @dataclass(frozen=True)
 class Loop:
-    """Vertices along the curve, as x + iy, running anticlockwise and closer at sharp ends."""
+    """Close vertices along the curve, as x + iy, running anticlockwise. It may cross itself."""
 
     vertices: Complexes
+    landmarks: Integers  # some of them, evenly spaced along it, at which a search begins
 
     @classmethod
-    def through(cls, x: Floats, y: Floats) -> Self:
-        """The curve that noise-free points trace, in whatever order they come."""
-        if max(np.ptp(x), np.ptp(y)) < 1e-6:
-            raise NoLoopError("point")
-        if min(np.ptp(x + y), np.ptp(x - y)) < 1e-9:
-            raise NoLoopError("cycle")
-        points = x + 1j * y
-        rounded = _rounded(points)
-        order = np.argsort(np.angle(rounded))
-        gaps = abs(rounded[order] - rounded[np.roll(order, 1)])
-        if gaps.sum() > LONGEST_LOOP:
-            raise NoLoopError("area")
-        distinct = points[order[gaps > 1e-7]]
-        if gaps.max() <= WIDEST_GAP and 2 * len(distinct) > len(points):
-            return cls.along(points[order])
-        return cls.along(_through_cycle(distinct))
+    def through(cls, points: Complexes, landmarks: int = MOST_LANDMARKS) -> Self:
+        """The curve through points that are close together and in order."""
+        if np.sum((points.conj() * np.roll(points, -1)).imag) < 0:
+            points = points[::-1]
+        # A saturated orbit waits in its corners.
+        points = points[np.unique(_arc(points) // TOO_CLOSE, return_index=True)[1]]
+        arc = _arc(points)
+        places = np.linspace(0, arc[-1], landmarks, endpoint=False)
+        return cls(points, np.unique(np.searchsorted(arc, places)))
 
-    @classmethod
-    def along(cls, points: Complexes) -> Self:
-        """The curve through points that are close together and already in anticlockwise order."""
-        points = np.append(points, points[0])
-        arc = np.append(0, np.cumsum(abs(np.diff(_rounded(points)))))
-        return cls(np.interp(np.linspace(0, arc[-1], VERTICES, endpoint=False), arc, points))
+    @property
+    def outline(self) -> Floats:
+        """Two rows, with enough points to draw."""
+        closed = self.vertices[np.append(self.landmarks, 0)]
+        return np.array([closed.real, closed.imag])
+
+    @property
+    def girth(self) -> float:
+        """Four times its area over its length: the diameter of a circle, and less if it is thin."""
+        points = self.vertices[self.landmarks]
+        ahead = np.roll(points, -1)
+        return float(2 * np.sum((points.conj() * ahead).imag) / (abs(ahead - points).sum() or 1))
 
     def offsets(self, x: Floats, y: Floats) -> Floats:
-        """Each point's distance along the normal at the nearest place; outside is positive."""
-        ahead = np.roll(self.vertices, -1) - self.vertices
-        behind = np.roll(ahead, 1)
-        heading = np.exp(-1j * np.angle(ahead + behind))
-        spacing = (abs(ahead) + abs(behind)) / 2
-        bend = np.angle(ahead * behind.conj()) / (2 * spacing)
+        """Each point's distance from the nearest place on the curve; outside is positive."""
         padding = np.zeros(-len(x) % WIDTH)
-        at = _nearest(self.vertices, np.append(x, padding), np.append(y, padding))[: len(x)]
-        local = (x + 1j * y - self.vertices[at]) * heading[at]
-        return bend[at] * np.minimum(abs(local.real), spacing[at]) ** 2 - local.imag
+        padded = np.append(x, padding), np.append(y, padding)
+        # Where two strands run side by side, the nearest landmark can be on the wrong one.
+        starts = self.landmarks[_three_nearest(self.vertices[self.landmarks], *padded)]
+        return _offsets(self.vertices, starts, x + 1j * y, len(self.vertices) // 256 + 1)
 
 
-def _rounded(points: Complexes) -> Complexes:
-    """Centred, and stretched along the diagonals so that a thin ellipse becomes a circle."""
-    turned = (points - points.mean()) * (1 - 1j)
-    return turned.real / turned.real.std() + 1j * turned.imag / turned.imag.std()
+def refined(rows: Floats, count: int) -> Floats:
+    """Periodic rows at no fewer than `count` even places, by their Fourier series."""
+    length = rows.shape[-1]
+    if length >= count:
+        return rows
+    series = np.fft.rfft(rows, norm="forward")
+    if length % 2 == 0:
+        series[..., -1] /= 2
+    return np.fft.irfft(series, count, norm="forward")
 
 
-def _through_cycle(points: Complexes) -> Complexes:
-    """A locked orbit visits a few evenly timed places of a loop, and noise slides it between them.
-
-    Their Fourier series fills the loop in, if it converges.
-    """
-    harmonics = np.fft.fft(points, norm="forward")
-    orders = np.fft.fftfreq(len(points), 1 / len(points)).round().astype(int)
-    if len(points) < 12 or abs(harmonics[abs(orders) > 0.4 * len(points)]).max() > 1e-3:
-        raise NoLoopError("cycle")
-    padded = np.zeros(8 * max(VERTICES, len(points)), complex)
-    padded[orders] = harmonics
-    return np.fft.ifft(padded, norm="forward")
+def _arc(points: Complexes) -> Floats:
+    return np.append(0, np.cumsum(abs(np.diff(points))))
 
 
 @kernel
-def _nearest(vertices: Complexes, x: Floats, y: Floats) -> Integers:
-    """A vertex's number rides in the last bits of its squared distance, so one minimum has both."""
-    tagged = np.full(len(x), np.inf)
+def _three_nearest(landmarks: Complexes, x: Floats, y: Floats) -> Integers:
+    """(3, points): for each the nearest landmark, and two runners-up.
+
+    A landmark's number rides in the last bits of its squared distance, so one minimum has both.
+    """
+    tagged = np.full((3, len(x)), np.inf)
     for row in range(len(x) // WIDTH):
-        best = load(tagged, row)
-        for k, vertex in enumerate(vertices):
-            dx, dy = load(x, row) - vertex.real, load(y, row) - vertex.imag
+        best = second = third = load(tagged[0], row)
+        for k, landmark in enumerate(landmarks):
+            dx, dy = load(x, row) - landmark.real, load(y, row) - landmark.imag
             bits = reinterpret(fma(dx, dx, fma(dy, dy, 1e-300)))
-            best = clamp(reinterpret(bits >> _INDEX_BITS << _INDEX_BITS | np.uint64(k)), 0.0, best)
-        store(tagged, row, best)
-    return tagged.view(np.int64) % VERTICES
+            square = reinterpret(bits >> _INDEX_BITS << _INDEX_BITS | np.uint64(k))
+            third = clamp(square, second, third)
+            second = clamp(square, best, second)
+            best = clamp(square, 0.0, best)
+        store(tagged[0], row, best)
+        store(tagged[1], row, second)
+        store(tagged[2], row, third)
+    return np.minimum(tagged.view(np.int64) % MOST_LANDMARKS, len(landmarks) - 1)
+
+
+@kernel
+def _offsets(vertices: Complexes, starts: Integers, points: Complexes, stride: int) -> Floats:
+    found = np.full(len(points), np.inf)
+    for i, point in enumerate(points):
+        for start in starts[:, i]:
+            offset = _offset_at(vertices, _descend(vertices, start, stride, point), point)
+            if abs(offset) < abs(found[i]):
+                found[i] = offset
+    return found
+
+
+@inlined
+def _square(z: complex) -> float:
+    return z.real * z.real + z.imag * z.imag
+
+
+@inlined
+def _descend(vertices: Complexes, at: int, stride: int, point: complex) -> int:
+    """Along the curve in ever shorter strides, for as long as it comes nearer the point."""
+    count, least = len(vertices), _square(vertices[at] - point)
+    while stride:
+        ahead = at + stride - (count if at + stride >= count else 0)
+        behind = at - stride + (count if at < stride else 0)
+        if _square(vertices[ahead] - point) < least:
+            at = ahead
+        elif _square(vertices[behind] - point) < least:
+            at = behind
+        else:
+            stride //= 2
+        least = _square(vertices[at] - point)
+    return at
+
+
+@inlined
+def _offset_at(vertices: Complexes, at: int, point: complex) -> float:
+    """From the parabola through a vertex and its neighbours; or from the vertex, at a corner."""
+    here = vertices[at]
+    ahead, behind = vertices[(at + 1) % len(vertices)] - here, vertices[at - 1] - here
+    heading = (ahead - behind).conjugate() / math.sqrt(_square(ahead - behind) + 1e-300)
+    ahead, behind, local = ahead * heading, behind * heading, (point - here) * heading
+    if not (behind.real < 0 < ahead.real and behind.real <= local.real <= ahead.real):
+        return -math.copysign(math.sqrt(_square(local)), local.imag)
+    rising, falling = ahead.imag / ahead.real, behind.imag / behind.real
+    bend = (rising - falling) / (ahead.real - behind.real)
+    return local.real * (rising + bend * (local.real - ahead.real)) - local.imag

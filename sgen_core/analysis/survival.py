@@ -6,7 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Integers
+from ..charts import Axis, Bars, Chart, Colour, Curve, Drawn, Mark, Trace, View
 from .estimate import Estimate
+
+BINS = 30
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Tail:
 
 
 @dataclass(frozen=True)
-class WaitingTimes:
+class WaitingTimes(Drawn):
     """A censored trial has the limit as its time, and counts as having waited at least that."""
 
     times: Integers
@@ -59,3 +62,29 @@ class WaitingTimes:
         # Where the longest waits were not seen, their scatter is taken to be the exponential's.
         scatter = mean if missing else float(self.times.std(ddof=1))
         return Estimate(mean, scatter / math.sqrt(np.sum(~self.censored)))
+
+    def view(self) -> View:
+        missing = "too few escapes"
+        rows = [
+            ("Median (steps)", str(self.median or missing)),
+            ("Mean (steps)", str(self.mean or missing)),
+            ("Tail's decay time", str(self.tail.time) if self.tail else missing),
+            ("Escaped", f"{np.sum(~self.censored):,} of {len(self.times):,} trials"),
+        ]
+        return View([_histogram(self)], rows, columns=("Measured",))
+
+
+def _histogram(waits: WaitingTimes) -> Chart:
+    edges = np.linspace(0, max(waits.times.max(), BINS), BINS + 1)
+    step, ended = edges[1], waits.times[~waits.censored]
+    traces: list[Trace] = [Bars(edges, np.histogram(ended, edges)[0], "escaped")]
+    if waits.censored.any():
+        beyond = [edges[-1], edges[-1] + step]
+        traces.append(Bars(beyond, [waits.censored.sum()], "censored", Colour.MUTED))
+    if tail := waits.tail:
+        t = np.linspace(max(tail.begin, step / 2), edges[-1], 60)
+        expected = len(waits.times) * (tail.survival(t - step / 2) - tail.survival(t + step / 2))
+        traces.append(Curve(t, expected, "exponential tail", Colour.SECOND, width=2))
+    if waits.median:
+        traces.append(Mark(waits.median.value, "median", Colour.THIRD))
+    return Chart(Axis("first-passage time (steps)"), Axis("trials"), traces)

@@ -1,9 +1,10 @@
 """What a chart can hold. All text is plain; a short lower-case tail, as in β_c, is a subscript."""
 
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
 from enum import StrEnum
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 
@@ -56,6 +57,10 @@ class Points(Series):
     joined: bool = False
     hollow: bool = False
     links: Sequence[str] | None = None  # for each point, the link that a click opens in Explore
+
+    @property
+    def places(self) -> list[float]:
+        return np.ravel(self.x).tolist()
 
 
 @dataclass(frozen=True)
@@ -119,3 +124,15 @@ class Chart:
     z: Axis | None = None  # makes it a 3D view of its clouds
     square: bool = False
     size: float = 1  # its share of the room among the charts it is shown with
+
+    def relinked(self, changed: Callable[[str], str]) -> "Chart":
+        """With every link that a click would open passed through a function."""
+
+        def linked(trace: Trace) -> Trace:
+            if isinstance(trace, Points) and trace.links:
+                return replace(trace, links=list(map(changed, trace.links)))
+            if isinstance(trace, Image) and trace.links:
+                return replace(trace, links=[list(map(changed, row)) for row in trace.links])
+            return trace
+
+        return replace(self, traces=list(map(linked, self.traces)))

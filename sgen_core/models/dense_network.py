@@ -46,6 +46,10 @@ class RandomNetwork(DenseNetwork):
     def beta_c(self) -> float:
         return 1.0
 
+    @property
+    def incoherent_gain(self) -> float:
+        return 1.0
+
     @cached_property
     def wiring(self) -> DenseRing:
         size = self.N + 1

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from .streams import Stream, random_stream
+from .wiring import folded
 
 
 class Draw(IntEnum):
@@ -33,7 +34,7 @@ def wave_numbers(seed: int, N: int, listed: tuple[int, ...], alpha: int, gamma: 
     size = max(1, math.ceil(N / 2) - 1)
     deck = random_stream(seed, Stream.DISORDER, Draw.WAVE_NUMBERS).permutation(size) + 1
     for place, K in enumerate(listed[:size]):
-        deck[deck == min(K % N, -K % N)] = deck[place]
+        deck[deck == folded(K, N)] = deck[place]
         deck[place] = K
     table = deck[(np.arange(alpha)[:, None] + _halving_offsets(size, gamma)) % size]
     table[: len(listed), 0] = listed[:alpha]

@@ -36,6 +36,9 @@ class SequenceGenerator(Model):
         found = resonances(self.line, self.rule == "parallel", finite_size)
         return swept(found, self.N) if self.is_ring and self.rule == "sequential" else found
 
+    def feedback(self, unit: int) -> Line:
+        return self.line.of_unit(unit)
+
     def dense_weights(self) -> Floats:
         J = self.wiring.dense()
         return J if self.is_ring or self.has_hidden_layer else J[0]
@@ -55,6 +58,10 @@ class ModeGenerator(SequenceGenerator):
     def readout(self) -> Floats:
         """The output weight of each hidden unit."""
         return np.ones(len(self.K) if self.has_hidden_layer else 1)
+
+    @property
+    def unit_count(self) -> int:
+        return self.N + 1 if self.is_ring else len(self.readout)
 
     @cached_property
     def line(self) -> ModeLine:

@@ -14,7 +14,7 @@ from ..arrays import Complexes, Floats
 from ..charts import Drawn, View
 from .parameters import PARAMETERS, ParameterError, documented
 from .resonance import Resonance
-from .wiring import Wiring
+from .wiring import Line, Wiring
 
 # For a field that follows from the others unless it is given.
 FILLED_IN: Any = None
@@ -110,6 +110,37 @@ class Model(Drawn):
     def beta_c(self) -> float:
         """The lowest β at which the state of rest gives way, to leading order in N."""
         return min((resonance.onset for resonance in self.resonances), default=math.inf)
+
+    @cached_property
+    def onset(self) -> float:
+        """The same at this very N. `gain` is measured from `beta_c`, and all else from this."""
+        by_modes = min((one.onset for one in self.exact_resonances), default=math.inf)
+        return min(by_modes, 1 / self.incoherent_gain if self.incoherent_gain else math.inf)
+
+    @property
+    def true_gain(self) -> float:
+        return self.beta / self.onset
+
+    @property
+    def incoherent_gain(self) -> float:
+        """Of the weights' disorder, which drives the network once β × this > 1."""
+        return 0.0
+
+    @cached_property
+    def quiet(self) -> Self:
+        """Without noise. It shares the weights that were built for this one."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__, sigma=0.0)
+        return twin
+
+    @property
+    def unit_count(self) -> int:
+        """Those of a ring, or the hidden ones."""
+        return self.N + 1 if self.is_ring else 1
+
+    def feedback(self, unit: int) -> Line:
+        """The delay line through which a hidden unit, or a prototype's mean row, hears itself."""
+        raise NotImplementedError
 
     @property
     def sample_name(self) -> str:

@@ -3,7 +3,8 @@
 D = (j − i) mod (N + 1), and J_ii = 0. The sign of φ is opposite to the perceptron's.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -20,7 +21,7 @@ from .wiring import ModeLine, ModeRing
 
 MAX_NETWORK_MODES = 8192
 # With more modes than this, their crosstalk outweighs the corrections for a finite size.
-MOST_EXACT_MODES = 8
+MOST_EXACT = 16
 ROW_PHASE_SPREADS = {"by-row": 0.5, "wide": 1.0, "shared": 0.0}
 
 
@@ -75,14 +76,41 @@ class ModeNetwork(Model):
 
     def find_resonances(self, finite_size: bool) -> list[Resonance]:
         """A mode feeds back through the sum of its rows' coefficients (eq 7 and 12)."""
+        line, parallel = self._mean_row, self.rule == "parallel"
+        if finite_size and self.gamma * self.alpha <= MOST_EXACT:
+            found = self._of_each_prototype(parallel)
+        else:
+            line = replace(line, coefficient=line.coefficient * (self.N + 1) / self.N)
+            found = resonances(line, parallel, False)
+        return found if parallel else swept(found, self.N)
+
+    def feedback(self, unit: int) -> ModeLine:
+        return self._mean_row.of_unit(unit)
+
+    @cached_property
+    def incoherent_gain(self) -> float:
+        """The RMS length of a row's departure from the mean row. One mode has none."""
+        if self.alpha * self.gamma == 1:
+            return 0.0
+        whole = np.mean(np.sum(abs(self.wiring.coefficient) ** 2, axis=1))
+        shared = np.sum(abs(self._mean_row.coefficient) ** 2)
+        return math.sqrt(max(whole - shared, 0) * self.N / 2)
+
+    @cached_property
+    def _mean_row(self) -> ModeLine:
         ring = self.wiring
-        exact = finite_size and len(ring.K) <= MOST_EXACT_MODES
         sums = np.zeros((self.alpha, self.gamma), complex)
         np.add.at(sums, ring.first_mode // self.gamma, ring.coefficient)
-        sums /= self.N + 1 if exact else self.N
-        line = ModeLine(self.N, ring.K, sums.ravel(), self.gamma, np.ones(self.alpha))
-        found = resonances(line, self.rule == "parallel", exact)
-        return found if self.rule == "parallel" else swept(found, self.N)
+        mean: Any = sums.ravel() / (self.N + 1)
+        return ModeLine(self.N, ring.K, mean, self.gamma, np.ones(self.alpha))
+
+    def _of_each_prototype(self, parallel: bool) -> list[Resonance]:
+        found = [
+            replace(one, unit=unit, index=unit * self.gamma + one.index)
+            for unit in range(self.alpha)
+            for one in resonances(self.feedback(unit), parallel, True)
+        ]
+        return sorted(found, key=lambda one: one.is_side)
 
     def shares(self, resonance: Resonance) -> Complexes:
         rows = self.wiring.first_mode == resonance.unit * self.gamma

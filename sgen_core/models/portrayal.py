@@ -8,7 +8,6 @@ from ..notation import format_number
 from .generator import ModeGenerator
 from .model import Model
 from .network import ModeNetwork
-from .wiring import DenseRing, ModeRing, waves
 
 SHOWN_WEIGHTS, SHOWN_UNITS, SHOWN_TERMS = 100, 3, 3
 
@@ -36,18 +35,11 @@ def portrayal(model: Model, unit: int = 0) -> View:
 
 def weights_by_distance(model: Model, unit: int) -> Floats:
     """J at distances 1 to N: a row for each hidden unit, or the one row of a ring's unit."""
-    wiring = model.wiring
-    if isinstance(wiring, DenseRing):
-        return np.roll(wiring.J[unit], -unit)[None, 1:]
-    if isinstance(wiring, ModeRing):
-        c, first = wiring.coefficient[unit], wiring.first_mode[unit]
-        basis = waves(wiring.K[first : first + len(c)], model.N, np.arange(1, model.N + 1))
-        return (c[:, None] * basis).real.sum(axis=0, keepdims=True)
-    return wiring.dense()
+    return model.wiring.rows(np.array([unit])) if model.is_ring else model.wiring.dense()
 
 
 def equations(model: Model) -> list[str]:
-    beta, onset = format_number(model.beta), format_number(model.beta_c)
+    beta, onset = format_number(model.beta), format_number(model.onset)
     noise = f" + {format_number(model.sigma)} ξ" if model.sigma else ""
     hidden = getattr(model, "has_hidden_layer", False)
     if model.is_ring:
@@ -56,7 +48,7 @@ def equations(model: Model) -> list[str]:
         rule = f"S(t) = Σ_h w_h tanh({beta} Σ_j J_hj S(t − j)){noise}"
     else:
         rule = f"S(t) = tanh({beta} Σ_j J_j S(t − j)){noise}"
-    facts = f"β_c = {onset}, β/β_c = {format_number(model.gain)}"
+    facts = f"β_c = {onset}, β/β_c = {format_number(model.true_gain)}"
     if isinstance(model, ModeNetwork):
         return [rule, _rows(model), facts]
     if not isinstance(model, ModeGenerator):

@@ -3,9 +3,12 @@
 A *line* feeds one output back through N delays, and its sample is one step. A *ring* has N + 1
 units, and its sample is one sweep over them all. `cost` is a sample's nominal time in
 nanoseconds: a fixed formula, so that a budget cuts a run at the same place on every machine.
+`rows` gives some units' weights at the distances 1 to N.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +27,18 @@ def require_dense_size(N: int) -> None:
 def waves(K: Integers, N: int, distance: Integers | int) -> Complexes:
     """exp(2πi K d / N), a row for each K. Reduced in integers, so large K d loses no digits."""
     return np.exp(2j * np.pi / N * (np.multiply.outer(K, distance) % N))
+
+
+def folded(K: Any, N: int) -> Any:
+    """Wave numbers as they look when sampled: from 0 to N/2."""
+    return np.minimum(K % N, -K % N)
+
+
+def _sums_of_modes(N: int, K: Integers, coefficient: Complexes) -> Floats:
+    """Σ_g Re(coefficient[i, g] exp(2πi K[i, g] d/N)) for d = 1..N, a row for each i."""
+    spectrum = np.zeros((len(K), N), complex)
+    np.add.at(spectrum, (np.arange(len(K))[:, None], K % N), coefficient)
+    return np.roll(np.fft.ifft(spectrum, norm="forward").real, -1, axis=1)
 
 
 def ring_distances(N: int) -> Integers:
@@ -48,15 +63,26 @@ class ModeLine:
         return 10 + 3 * len(self.K) + 3 * len(self.readout)
 
     @property
+    def lane_cost(self) -> float:
+        """Of one trial's step, where many run side by side."""
+        return 1.5 + len(self.K) / 4 + (len(self.readout) - 1) / 2
+
+    @property
     def unit(self) -> Integers:
         """The hidden unit that each mode belongs to."""
         return np.arange(len(self.K)) // self.modes_per_unit
 
     def dense(self) -> Floats:
-        J = np.zeros((len(self.readout), self.N))
-        for unit, K, coefficient in zip(self.unit, self.K, self.coefficient, strict=True):
-            J[unit] += (coefficient * waves(K, self.N, np.arange(1, self.N + 1))).real
-        return J
+        return self.rows(np.arange(len(self.readout)))
+
+    def rows(self, units: Integers) -> Floats:
+        own = units[:, None] * self.modes_per_unit + np.arange(self.modes_per_unit)
+        return _sums_of_modes(self.N, self.K[own], self.coefficient[own])
+
+    def of_unit(self, unit: int) -> "ModeLine":
+        own = self.unit == unit
+        readout = self.readout[unit : unit + 1]
+        return ModeLine(self.N, self.K[own], self.coefficient[own], self.modes_per_unit, readout)
 
     def as_ring(self) -> "ModeRing":
         coefficient = np.tile(self.coefficient, (self.N + 1, 1))
@@ -75,6 +101,28 @@ class DenseLine:
 
     def dense(self) -> Floats:
         return self.J[None].copy()
+
+    def rows(self, units: Integers) -> Floats:
+        return self.dense()
+
+    def of_unit(self, unit: int) -> "DenseLine":
+        return self
+
+    @cached_property
+    def spectrum(self) -> Complexes:
+        """Σ_j J_j exp(−iωj) from ω = 0 to π, at 16 or more places to a wave number."""
+        return np.fft.rfft(np.r_[0, self.J], 1 << max(12, (16 * len(self.J)).bit_length()))
+
+    def transfer(self, wave_numbers: Floats) -> Complexes:
+        """The spectrum between its places, by a cubic through the nearest four."""
+        size = 2 * len(self.spectrum) - 2
+        below, t = np.divmod(np.asarray(wave_numbers) * size / len(self.J), 1)
+        at = (below.astype(int)[..., None] + np.arange(-1, 3)) % size
+        near = self.spectrum[folded(at, size)]
+        a, b, c, d = np.moveaxis(np.where(2 * at > size, near.conj(), near), -1, 0)
+        return b + t * (
+            c - b + (t - 1) * ((2 - t) * (a - 2 * b + c) + (1 + t) * (b - 2 * c + d)) / 6
+        )
 
     def as_ring(self) -> "DenseRing":
         return DenseRing(np.r_[0.0, self.J][ring_distances(len(self.J))])
@@ -97,6 +145,13 @@ class ModeRing:
     def dense(self) -> Floats:
         require_dense_size(self.N)
         return self.block(np.arange(self.N + 1))
+
+    def rows(self, units: Integers) -> Floats:
+        own = self.first_mode[units, None] + np.arange(self.coefficient.shape[1])
+        return _sums_of_modes(self.N, self.K[own], self.coefficient[units])
+
+    def diagonal(self, units: Integers) -> Floats:
+        return np.zeros(len(units))
 
     def block(self, units: Integers) -> Floats:
         """The weights among some consecutive units."""
@@ -123,6 +178,13 @@ class DenseRing:
 
     def dense(self) -> Floats:
         return self.J.copy()
+
+    def rows(self, units: Integers) -> Floats:
+        size = len(self.J)
+        return self.J[units[:, None], (units[:, None] + np.arange(1, size)) % size]
+
+    def diagonal(self, units: Integers) -> Floats:
+        return self.J[units, units]
 
     def block(self, units: Integers) -> Floats:
         return self.J[np.ix_(units, units)]

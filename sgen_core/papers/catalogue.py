@@ -38,7 +38,24 @@ def find(id: str) -> Figure:
 
 
 def reproduce(id: str, seed: int = 1, full: bool = False, workers: int | None = None) -> Outcome:
-    """Recompute a figure, such as "noisy-4", on every core unless `workers` says otherwise."""
+    """Recompute one of the papers' figures, and judge its claim.
+
+    Parameters
+    ----------
+    id : such as "noisy-4". `sgen reproduce --list` gives them all.
+    seed : fixes every random number.
+    full : larger samples and wider ranges.
+    workers : threads; by default one for each core.
+
+    Returns
+    -------
+    An Outcome, with its `measurements`, the `headline` among them, and the `verdict`.
+
+    Examples
+    --------
+    >>> print(sg.reproduce("noisy-2").verdict)
+    holds
+    """
     return find(id).plan(seed, full).run(workers)
 
 

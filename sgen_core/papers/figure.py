@@ -4,8 +4,11 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeVar
 
-from ..charts import Chart
+from ..charts import Chart, Drawn, View
+from ..measures import Quantity, Reading, find
+from ..models.model import Model
 from ..models.parameters import PARAMETERS
+from ..scans import Point, scan_study
 from ..studies.study import Study
 from .verdict import Measurement, Verdict, judge
 
@@ -13,7 +16,7 @@ Cell = TypeVar("Cell", bound=Hashable)
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Drawn):
     """The first measurement is the headline. All are listed from the first task on."""
 
     charts: Sequence[Chart]
@@ -27,6 +30,12 @@ class Outcome:
     @property
     def verdict(self) -> Verdict:
         return judge(self.measurements)
+
+    def view(self) -> View:
+        from .summary import COLUMNS, rows  # which needs this class
+
+        note = " ".join([f"Verdict: {self.verdict}.", *self.findings])
+        return View(self.charts, rows(self), note, arrangement="row", columns=COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -53,6 +62,29 @@ class Figure:
     def plan(self, seed: int = 1, full: bool = False) -> Plan:
         """Quick: nothing is simulated until the plan's tasks are run."""
         return self.build(PARAMETERS["seed"].check(seed), full)
+
+
+def scanning(
+    models: Sequence[Model],
+    quantity: Quantity,
+    trials: int | None,
+    outcome: Callable[[list[Reading]], Outcome],
+) -> Plan:
+    """The plan of a figure that takes one measure of some models. `outcome` gets those so far."""
+    study = scan_study([Point(model, {}) for model in models], quantity, trials)
+    measure = find(quantity)
+    jobs = [measure.job(model, **measure.checked({})) for model in models]
+    costs = [job.cost * (trials or 1) for job in jobs]
+    steps = sum(cost / _update_cost(model) for cost, model in zip(costs, models, strict=True))
+
+    def reduce(results: list[Any]) -> Outcome:
+        return outcome([found.reading for found in study.reduce(results)])
+
+    return Plan(study.tasks, reduce, steps, sum(costs) / 1e9)
+
+
+def _update_cost(model: Model) -> float:
+    return model.wiring.cost / (model.N + 1 if model.is_ring else 1)
 
 
 def by_cell(cells: Iterable[Cell], results: Sequence[Any]) -> dict[Cell, list[Any]]:

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from ..charts import Chart, Image, Points, Trace
+from ..charts import Chart
 from ..notation import format_number
 from .figure import Figure, Outcome
 from .verdict import Measurement
@@ -56,16 +56,7 @@ def exploring(figure: Figure, link: str) -> str:
 
 def linked_charts(figure: Figure, outcome: Outcome) -> Sequence[Chart]:
     """The charts, with every link as `exploring` gives it."""
-
-    def linked(trace: Trace) -> Trace:
-        if isinstance(trace, Points) and trace.links:
-            return replace(trace, links=[exploring(figure, link) for link in trace.links])
-        if isinstance(trace, Image) and trace.links:
-            links = [[exploring(figure, link) for link in row] for row in trace.links]
-            return replace(trace, links=links)
-        return trace
-
-    return [replace(chart, traces=list(map(linked, chart.traces))) for chart in outcome.charts]
+    return [chart.relinked(partial(exploring, figure)) for chart in outcome.charts]
 
 
 def _is_known(measurement: Measurement) -> bool:

@@ -34,14 +34,17 @@ def for_the_page(model: Model) -> Model:
     return model
 
 
-def affordable(model: Model, budget: float, fewest: int, most: int) -> int:
-    """The samples that a budget buys, within limits; refused if the fewest are too dear."""
-    cost = model.wiring.cost
-    if fewest * cost > LARGEST_REQUEST:
+def require_affordable(model: Model, samples: int) -> None:
+    if samples * model.wiring.cost > LARGEST_REQUEST:
         raise OverBudgetError(
             "This network is too large to run live. Make it smaller, or run its link in Python."
         )
-    return int(min(max(budget / cost, fewest), most))
+
+
+def affordable(model: Model, budget: float, fewest: int, most: int) -> int:
+    """The samples that a budget buys, within limits; refused if the fewest are too dear."""
+    require_affordable(model, fewest)
+    return int(min(max(budget / model.wiring.cost, fewest), most))
 
 
 @dataclass(frozen=True)
@@ -63,4 +66,4 @@ def advance(study: Study[Result]) -> Progress[Result]:
                 break
             computed = True
         results.append(compute(task))
-    return Progress(study.reduce(results), len(results) / len(study.tasks))
+    return Progress(study.reduce(results), len(results) / len(study.tasks) if results else 1)

@@ -1,27 +1,31 @@
-"""A model's series, and what Explore's first panels measure on it."""
+"""A model as Explore looks at it: its runs shared through the cache, and its measures drawn."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, TypeVar
 
-import numpy as np
-
-from ..analysis.dimension import Dimension
-from ..analysis.estimate import Estimate
-from ..analysis.signals import concentration
-from ..analysis.spectrum import Spectrum, power_spectrum
+from ..analysis.embedding import scattered
 from ..arrays import Floats
+from ..charts import View
+from ..measures import find
+from ..measures.kinds import RunMeasure
 from ..models.model import Model
-from ..models.network import is_network
-from ..studies import observation
-from ..studies.observation import Broadening, Oscillation
-from ..studies.simulation import Run
-from ..theory.orbit import Prediction, predict
-from .budget import affordable
-from .cache import cached, cached_locally
+from ..studies.observation import FULL, GLANCE, Observation, Record
+from .budget import require_affordable
+from .cache import compute
 
-__all__ = ["Dimension", "Spectrum"]
+Value = TypeVar("Value")
 
-STRIP_SAMPLES = 61
-LONGEST_SPECTRUM = 1 << 16
+# As in Python, but for its patience: a run that has not settled by then says so.
+PAGE = replace(FULL, settling=5e8)
+
+
+class SharedObservation(Observation):
+    """Each panel makes its own request, and they all need the same runs."""
+
+    def _computed(self, function: Callable[[Any], Value]) -> Value:
+        return compute(partial(function, self), local=True)
 
 
 @dataclass(frozen=True)
@@ -29,116 +33,59 @@ class Look:
     """Which series of a model a panel shows, and how thoroughly."""
 
     model: Model
-    unit: int = 0
+    unit: int = 0  # of a ring
     before_noise: bool = False
     preview: bool = False  # for a frame of a drag: short, and started on the predicted orbit
 
     @property
-    def points(self) -> int:
-        return 2000 if self.preview else 10_000
+    def signal(self) -> str:
+        return "before-noise" if self.before_noise else "stored"
+
+    @property
+    def seen(self) -> Observation:
+        """The panels of one frame share one Look, and so one short run."""
+        if "_seen" not in vars(self):
+            require_affordable(self.model, PAGE.fewest)
+            unit = self.unit if self.model.is_ring else None
+            kind, effort = (Observation, GLANCE) if self.preview else (SharedObservation, PAGE)
+            vars(self)["_seen"] = kind(self.model, unit, effort=effort)
+        return vars(self)["_seen"]
 
 
-@cached_locally
-def settled(model: Model, preview: bool) -> Run:
-    """Where every series of this model begins."""
-    return observation.settle_within(model, 1e6 if preview else 5e8, shortcut=preview)
-
-
-@cached_locally
-def _run(model: Model, unit: int, preview: bool) -> Run:
-    # The orbit wanders over times of order N, so averages need a few hundred N steps.
-    samples = affordable(model, 2e8, 512, min(max(400 * model.N, 1 << 17), 1 << 19))
-    if preview:  # only of a series that can then be had in full
-        # A sweep gives one sample for N + 1 updates, so a ring's frame is allowed more.
-        samples = affordable(model, 6e6 if model.is_ring else 2e6, 256, 4096)
-    return observation.observe(model, settled(model, preview), 1 << samples.bit_length() - 1, unit)
-
-
-def run(look: Look) -> Run:
-    return _run(look.model, look.unit, look.preview)
+def run(look: Look) -> Record:
+    return look.seen.record
 
 
 def shown(look: Look) -> Floats:
-    return run(look).output if look.before_noise else run(look).series
+    return look.seen.shown(look.signal)
 
 
-@dataclass(frozen=True)
-class Condition:
-    """What a panel must know to say whether its picture means what it usually does."""
-
-    oscillation: Oscillation
-    exact: Prediction  # with finite-size onsets
-    settled: bool
-    at_rest: bool
-    peak: float  # the largest size of the output
-    broad: bool  # a network's unit has less than half its power in one line
+def thumbnail(model: Model) -> Floats:
+    """The points of a small portrait, within ±1."""
+    points = scattered(shown(Look(model, preview=True)), GLANCE.points)
+    return points / max(abs(points).max(), 0.7)
 
 
-@cached_locally
-def condition(look: Look) -> Condition:
-    whole = run(look)
-    head = replace(whole, output=whole.output[:LONGEST_SPECTRUM])
-    peak = float(abs(head.output).max())
-    oscillation = observation.oscillation(look.model, head, look.unit)
-    exact = predict(look.model, finite_size=True)
-    broad = is_network(look.model) and concentration(head.output[:1024, None]) < 0.5
-    is_settled = bool(whole.settled) or look.preview
-    return Condition(oscillation, exact, is_settled, peak < observation.AT_REST, peak, broad)
+def measured(look: Look, name: str, options: Mapping[str, Any], drawing: Mapping[str, Any]) -> View:
+    """The view of a measure, taken with its `options` and drawn with those of its `show`."""
+    return compute(partial(measured_anew, look, name, options, drawing), local=look.preview)
 
 
-@cached_locally
-def portrait(look: Look, lags: tuple[int, ...]) -> tuple[Floats, Floats]:
-    """Points of the delay embedding, a row for each lag; and the first few samples."""
-    x = shown(look)
-    return observation.scattered(x, look.points, lags), x[:STRIP_SAMPLES]
-
-
-@cached_locally
-def spectrum(look: Look) -> Spectrum:
-    x = shown(look)[:LONGEST_SPECTRUM]
-    # Short segments smooth the floor; long ones are needed to resolve a wave number.
-    segment = max(len(x) // 16, 1 << (16 * look.model.N).bit_length())
-    return power_spectrum(x, min(segment, len(x) // (1 if len(x) <= 1024 else 4)))
-
-
-@dataclass(frozen=True)
-class Profile:
-    """The distribution of distances from the loop."""
-
-    edges: Floats
-    percent: Floats
-    width: Estimate
-
-
-@dataclass(frozen=True)
-class Band:
-    broadening: Broadening
-    stored: Floats  # points of the two embeddings
-    output: Floats
-    profiles: tuple[Profile, Profile] | None  # of the output, then of the stored series
-
-
-@cached_locally
-def band(look: Look) -> Band:
-    noisy, clean = run(look), run(replace(look, model=look.model.replace(sigma=0)))
-    found = observation.broadening(look.model, noisy, clean, look.points, look.unit)
-    stored, output = (
-        observation.scattered(x, look.points // 3) for x in (noisy.series, noisy.output)
+def measured_anew(
+    look: Look, name: str, options: Mapping[str, Any], drawing: Mapping[str, Any]
+) -> View:
+    measure = find(name)
+    assert isinstance(measure, RunMeasure)
+    own = {key: value for key, value in options.items() if key != "steps"}
+    return measure.view_of(
+        measure.of(look.seen.sibling(steps=options.get("steps")), **own), **drawing
     )
-    profiles = None
-    if look.model.sigma and found.output is not None and found.stored is not None:
-        profiles = _profile(found.output), _profile(found.stored)
-    return Band(replace(found, output=None, stored=None), stored, output, profiles)
 
 
-def _profile(offsets: Floats) -> Profile:
-    width = observation.width(offsets)
-    counts, edges = np.histogram(offsets, 33, (-4 * width.value, 4 * width.value))
-    return Profile(edges, 100 * counts / len(offsets), width)
+def pictured(look: Look, picture: Callable[..., View], *arguments: Any) -> View:
+    """The view that a function of the observation gives."""
+    return compute(partial(_pictured_anew, look, picture, *arguments), local=True)
 
 
-@cached
-def dimension(look: Look) -> tuple[Dimension, float]:
-    """The estimate, and the radius below which noise rules."""
-    found = observation.dimension(look.model, run(look), look.before_noise)
-    return found, observation.noise_scale(look.model, look.before_noise)
+def _pictured_anew(look: Look, picture: Callable[..., View], *arguments: Any) -> View:
+    return picture(look.seen, *arguments)

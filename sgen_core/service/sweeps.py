@@ -1,18 +1,15 @@
 """Results files for the page."""
 
-import secrets
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..analysis.fits import LineFit, exp_of
 from ..errors import RefusalError
 from ..sweeps.definition import define
 from ..sweeps.folder import RESULTS, Folder
-from ..sweeps.results import DERIVED, LAWS, Law, Results, read_results
+from ..sweeps.results import Results, read_results
 from ..sweeps.running import run
-from .cache import LIFETIME, cached, store
-
-__all__ = ["DERIVED", "LAWS", "Law", "LineFit", "Results", "exp_of"]
+from . import shelf
+from .cache import cached
 
 MAX_BYTES = 30 << 20
 EXAMPLE = "example"
@@ -27,21 +24,16 @@ sigma = [0.02, 0.05, 0.1]
 """
 
 
-def receive(data: bytes) -> str:
-    """Keep a file for a while, and return the unguessable ticket that opens it."""
+def receive(data: bytes, replacing: str = "") -> str:
+    """Keep a file for a while, in place of the visitor's last, and return its ticket."""
     if len(data) > MAX_BYTES:
         raise RefusalError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
     read_results(data)
-    ticket = secrets.token_hex(16)
-    store.set(f"sweep:{ticket}", data, LIFETIME)
-    return ticket
+    return shelf.keep(data, replacing)
 
 
 def results(ticket: str) -> Results:
-    data = _example() if ticket == EXAMPLE else store.get(f"sweep:{ticket}")
-    if data is None:
-        raise RefusalError("The server no longer has this file. Open it again.")
-    return read_results(data)
+    return read_results(_example() if ticket == EXAMPLE else shelf.fetch(ticket))
 
 
 @cached

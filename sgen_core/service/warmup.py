@@ -4,11 +4,11 @@ import logging
 import threading
 from enum import Enum, auto
 
+from ..measures import measure
 from ..models.links import from_link
 from ..studies.exponents import lyapunov
-from ..studies.passages import escape_times
 from ..studies.simulation import simulate
-from . import looks as series
+from . import looks
 
 COMPILING = "Compiling the kernels. This happens on the first start only."
 
@@ -40,12 +40,12 @@ def _warm_up() -> None:
 
 
 def _frames() -> None:
-    series.band(series.Look(from_link(""), preview=True))
+    looks.measured(looks.Look(from_link(""), preview=True), "width", {}, {})
 
 
 def _panels() -> None:
-    series.dimension(series.Look(from_link(""), preview=True))
-    escape_times(from_link("N=20&K=3,6&gain=1.05&sigma=0.3"), trials=1)
+    looks.measured(looks.Look(from_link(""), preview=True), "dimension", {}, {})
+    measure(from_link("N=40&K=5,12&gain=1.05&sigma=0.1"), "escape", trials=1)
     simulate(from_link("arch=random-perceptron"), 1, transient=0)
     for arch in ("network", "random-network"):
         lyapunov(from_link(f"arch={arch}&N=20"), 16)

@@ -26,7 +26,7 @@ from ..models.streams import Stream, random_stream
 from ..models.wiring import ModeLine
 from ..reading.clock import Sampling
 from ..reading.recording import as_recording
-from ..theory.orbit import first_harmonic
+from ..theory.saturation import first_harmonic
 from .likeness import PORTRAIT_POINTS, Likeness
 from .match_view import match_view
 from .simulation import Simulation

@@ -1,131 +1,201 @@
-"""One series of a model, taken within a budget, and what can be measured on it."""
+"""One trial of a model, watched for as long as an effort allows. Measures share what it records."""
 
-import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 
-from ..analysis.dimension import Dimension, correlation_dimension
-from ..analysis.embedding import scattered
-from ..analysis.estimate import Estimate
-from ..analysis.loop import Loop, NoLoopError
-from ..analysis.spectrum import power_spectrum
-from ..arrays import Floats
+from ..analysis.recurrence import Recurrence, recurrence
+from ..arrays import Floats, Integers
+from ..errors import RefusalError
+from ..models.generator import SequenceGenerator
 from ..models.model import Model
-from ..theory.broadening import output_noise, output_width
-from ..theory.orbit import Mode, Prediction, predict
-from .run import Run
-from .settling import settling_time
+from ..theory.orbit import Prediction, predict
+from .fields import line_field, ring_fields, ring_weights
+from .run import State
+from .settling import SETTLING_BUDGET, settling_time
 from .simulation import Simulation
 from .starts import start_state, state_on
 
-AT_REST = 1e-8  # a series that stays below this has decayed
+Value = TypeVar("Value")
 
-
-def settle_within(model: Model, budget: float, shortcut: bool = False) -> Run:
-    """Settle as `simulate` does, in at most `budget` nominal nanoseconds, and record nothing.
-
-    With `shortcut`, a model that needs longer starts on its predicted orbit instead.
-    """
-    state = start_state(model)
-    if shortcut and settling_time(model) * model.wiring.cost > budget:
-        state = state_on(model, predict(model, finite_size=True).survivors) + 1e-3 * state
-    simulation = Simulation(model, initial=state)
-    simulation.settle(budget)
-    return simulation.advance(0)
-
-
-def observe(model: Model, settled: Run, samples: int, unit: int = 0) -> Run:
-    """The series that follows the settling; of one unit, if the model is a ring."""
-    run = Simulation(model, initial=settled.state).advance(
-        samples, [unit] if model.is_ring else None
-    )
-    return replace(
-        run, settled=settled.settled, series=run.series.ravel(), output=run.output.ravel()
-    )
+LONGEST_CLEAN_RUN = 1 << 16
 
 
 @dataclass(frozen=True)
-class Oscillation:
-    """A run's main line, beside the mode that theory gives for it."""
+class Effort:
+    """Budgets are in nominal nanoseconds (see `wiring.cost`)."""
 
-    prediction: Prediction
-    frequency: float
-    mode: Mode | None
-    amplitude: float | None  # of the field, where it can be read from a single unit's output
-    lines: int  # how many modes are predicted to live in this series at once
+    settling: float
+    recording: float
+    fewest: int  # samples
+    most: int
+    points: int  # that are drawn, or measured one by one
+    shortcut: bool = False  # a model that cannot settle in time starts on its predicted orbit
+    glance: bool = False  # for a frame of a drag: slow checks are skipped, and the theory is short
+
+
+FULL = Effort(SETTLING_BUDGET, 2e8, 512, 1 << 24, 10_000)
+QUICK = Effort(2e7, 8e6, 256, 1 << 16, 2000, shortcut=True)
+GLANCE = Effort(1e6, 2e6, 256, 4096, 2000, shortcut=True, glance=True)
+EFFORTS = {"full": FULL, "quick": QUICK}
+
+
+class kept(Generic[Value]):
+    """A property that is computed once. Before Python 3.12, functools' `cached_property` makes all
+    instances wait for each other."""
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        self.compute = compute
+
+    def __get__(self, seen: Any, _: type) -> Value:
+        return seen.once(self.compute) if seen else self  # type: ignore[return-value]
+
+
+@dataclass(frozen=True)
+class Start:
+    state: State
+    settled: bool
+
+
+@dataclass(frozen=True)
+class Record:
+    """Of the unit that is watched. Of a hidden layer, only the field is one unit's."""
+
+    series: Floats
+    output: Floats
+    field: Floats
+    state: State  # after the last sample
+    settled: bool
+
+
+@dataclass(frozen=True)
+class Observation:
+    """Nothing is simulated until it is asked for."""
+
+    model: Model
+    unit: int | None = None  # of a ring, by default the first; of a hidden layer, the strongest
+    trial: int = 0
+    effort: Effort = FULL
+    steps: int | None = None  # to record, in place of what the effort buys
+
+    def __post_init__(self) -> None:
+        if self.unit is not None and self.unit >= (count := self.model.unit_count):
+            raise RefusalError(f"unit must be below {count}, since units are counted from 0")
+
+    def once(self, compute: Callable[[Any], Value]) -> Value:
+        """A function of this observation, remembered for whichever measure asks next."""
+        known, key = vars(self).setdefault("_known", {}), (compute, self.unit, self.steps)
+        if key not in known:
+            known[key] = self._computed(compute)
+        return known[key]
+
+    def sibling(self, **changes: int | None) -> Self:
+        """The same trial with another `unit` or `steps`. It shares what is already known."""
+        other = replace(self, **changes)  # type: ignore[arg-type]
+        vars(other)["_known"] = vars(self).setdefault("_known", {})
+        return other
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "_known"}
+
+    def _computed(self, compute: Callable[[Any], Value]) -> Value:
+        """The server's observations put its cache here."""
+        return compute(self)
 
     @property
-    def predicted_peak(self) -> float:
-        return sum(abs(m.weight) * math.tanh(m.amplitude) for m in self.prediction.survivors)
+    def watched(self) -> int:
+        if self.unit is not None or self.model.is_ring:
+            return self.unit or 0
+        return max(self.model.resonances, key=lambda resonance: resonance.response).unit
+
+    @property
+    def samples(self) -> int:
+        if self.steps:
+            return self.steps
+        model, effort = self.model, self.effort
+        # The orbit wanders over times of order N, so averages need many times N steps.
+        wanted = min(max(400 * model.N, 1 << 17), max(100 * model.N, 1 << 19), effort.most)
+        # A sweep gives one sample for N + 1 updates, so a ring's glance is allowed more.
+        budget = effort.recording * (3 if model.is_ring and effort.glance else 1)
+        count = int(min(max(budget / model.wiring.cost, effort.fewest), wanted))
+        return 1 << count.bit_length() - 1
+
+    @property
+    def cost(self) -> float:
+        """Of settling and recording once, in nominal nanoseconds."""
+        each = self.model.wiring.cost
+        return self.samples * each + min(settling_time(self.model) * each, self.effort.settling)
+
+    @kept
+    def prediction(self) -> Prediction:
+        return predict(self.model)
+
+    @property
+    def start(self) -> Start:
+        """Where every series of this trial begins."""
+        return self.sibling(unit=None, steps=None)._start
+
+    @kept
+    def _start(self) -> Start:
+        model, effort = self.model, self.effort
+        state = start_state(model, self.trial)
+        is_slow = settling_time(model) * model.wiring.cost > effort.settling
+        if is_slow and effort.shortcut and (effort.glance or isinstance(model, SequenceGenerator)):
+            state = state_on(model, self.prediction.winners) + 1e-3 * state
+        return self._settled(Simulation(model, initial=state, trial=self.trial))
+
+    @kept
+    def record(self) -> Record:
+        return self._recorded(self.model, self.start, self.samples)
+
+    @kept
+    def _without_noise(self) -> Record:
+        model = self.model.quiet
+        start = self._settled(Simulation(model, initial=self.record.state))
+        return self._recorded(model, start, min(self.samples, LONGEST_CLEAN_RUN))
+
+    @property
+    def clean(self) -> Record:
+        """What the same trial comes to once the noise is switched off."""
+        return self._without_noise if self.model.sigma else self.record
+
+    @kept
+    def recurrence(self) -> Recurrence:
+        """Of the clean run."""
+        clean = self.clean
+        is_sum = self.model.unit_count > 1 and not self.model.is_ring
+        return recurrence((clean.output if is_sum else clean.field)[-LONGEST_CLEAN_RUN:])
+
+    def simulation(self) -> Simulation:
+        """The settled system, for a measure that needs more than the record."""
+        return Simulation(self.model, initial=self.start.state)
+
+    def shown(self, signal: str) -> Floats:
+        return self.record.output if signal == "before-noise" else self.record.series
+
+    def _settled(self, simulation: Simulation) -> Start:
+        settled = simulation.settle(self.effort.settling)
+        return Start(simulation.state, settled or self.effort.glance)
+
+    def _recorded(self, model: Model, start: Start, samples: int) -> Record:
+        simulation = Simulation(model, initial=start.state)
+        if model.is_ring:
+            rows = [one[:, 0] for one in watch(simulation, samples, np.array([self.watched]))]
+        else:
+            run = simulation.advance(samples)
+            field = line_field(model, self.watched, np.asarray(start.state), run.series)
+            rows = [run.series, run.output, field]
+        return Record(rows[0], rows[1], rows[2], simulation.state, start.settled)
 
 
-def oscillation(model: Model, run: Run, unit: int = 0) -> Oscillation:
-    prediction = predict(model, unit=unit)
-    frequency = power_spectrum(run.output).peak()
-    mode, lines = prediction.nearest(frequency), len(prediction.survivors)
-    amplitude = None
-    if mode and lines == 1:
-        output = run.output / mode.weight
-        if abs(output).max() < 1 - 1e-12:
-            amplitude = math.sqrt(np.mean(np.arctanh(output) ** 2) * (1 if mode.is_steady else 2))
-    return Oscillation(prediction, frequency, mode, amplitude, lines)
-
-
-@dataclass(frozen=True)
-class Broadening:
-    """Signed distances from the clean loop; or, where there is no loop, the clean set's shape."""
-
-    shape: str  # "loop", or what a NoLoopError gives
-    clean: Floats  # two rows: S^t and S^(t−1)
-    output: Floats | None = None
-    stored: Floats | None = None
-    predicted_width: float | None = None  # of the output; the stored series adds σ in quadrature
-
-
-def width(offsets: Floats) -> Estimate:
-    """The RMS of offsets in order of time, with its error from ten consecutive blocks."""
-    blocks = np.sqrt([np.mean(block**2) for block in np.array_split(offsets, 10)])
-    return Estimate(math.sqrt(np.mean(offsets**2)), float(blocks.std(ddof=1)) / math.sqrt(10))
-
-
-def broadening(model: Model, noisy: Run, clean: Run, points: int, unit: int = 0) -> Broadening:
-    """How far a noisy run lies from the noise-free attractor, in the plane (S^t, S^(t−1))."""
-    x, y = scattered(clean.series, points)
-    mode = predict(model, True, unit).nearest(power_spectrum(clean.series[:4096]).peak())
-    try:
-        loop = _clean_loop(x, y, mode)
-    except NoLoopError as error:
-        return Broadening(error.shape, np.array([x, y]))
-    closed = np.append(loop.vertices, loop.vertices[0])
-    output, stored = (loop.offsets(*scattered(x, points)) for x in (noisy.output, noisy.series))
-    predicted = output_width(model, mode) if mode else None
-    return Broadening("loop", np.array([closed.real, closed.imag]), output, stored, predicted)
-
-
-def _clean_loop(x: Floats, y: Floats, mode: Mode | None) -> Loop:
-    try:
-        return Loop.through(x, y)
-    except NoLoopError as error:
-        if error.shape != "cycle" or mode is None or not mode.oscillates:
-            raise
-        # Gaps remain in a short record, or a saturated one. Theory fills them if it fits the rest.
-        now, before = mode.loop(points=4097)
-        loop = Loop.along(now + 1j * before)
-        if abs(loop.offsets(x, y)).max() > 5e-3 * np.ptp(x):
-            raise
-        return loop
-
-
-def noise_scale(model: Model, before_noise: bool) -> float:
-    """The typical distance that noise puts between two delay vectors: √(2m) s at m = 4."""
-    return math.sqrt(8) * (output_noise(model) if before_noise else model.sigma)
-
-
-def dimension(model: Model, run: Run, before_noise: bool) -> Dimension:
-    x = run.output if before_noise else run.series
-    if abs(x).max() < AT_REST:
-        return Dimension(None, None, "The series has decayed to zero, a single point.")
-    return correlation_dimension(
-        x, (2, 3, 4), noise_scale=noise_scale(model, before_noise), seed=model.seed
-    )
+def watch(simulation: Simulation, sweeps: int, units: Integers) -> tuple[Floats, Floats, Floats]:
+    """Advance a ring, and return some units' stored series, outputs and fields, as columns."""
+    weights, before = ring_weights(simulation.model, units), np.asarray(simulation.state)
+    parts = []
+    for states, outputs in simulation.pieces(sweeps):
+        parts.append([states[:, units], outputs[:, units], ring_fields(weights, before, states)])
+        before = states[-1]
+    series, output, fields = map(np.concatenate, zip(*parts, strict=True))
+    return series, output, fields

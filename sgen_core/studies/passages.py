@@ -12,6 +12,7 @@ from ..dynamics.lanes import NEVER, first_passages
 from ..models.model import Model
 from ..models.parameters import ParameterError, whole_number
 from ..models.perceptron import Perceptron
+from ..models.wiring import folded
 from ..theory import wells
 from ..theory.escape_law import rough_median
 from ..workers import worker_count
@@ -28,8 +29,23 @@ def escape_times(
 ) -> WaitingTimes:
     """Start on the first mode, and count steps until another is as strong in the last N values.
 
-    A trial is censored at `max_steps`. Without that, the limit is 1e9 steps, and a model whose
-    trials would hardly ever end within it is refused.
+    Parameters
+    ----------
+    model : a Perceptron with two or more modes, and noise.
+    trials : how many escapes to run.
+    workers : threads; None means one for each core.
+    max_steps : a trial is censored here. Without it the limit is 1e9 steps, and a model whose
+        trials would hardly ever end within it is refused.
+
+    Returns
+    -------
+    WaitingTimes, with every trial's `times` and `censored`, and their `median` and `mean`.
+
+    Examples
+    --------
+    >>> rivals = sg.Perceptron(N=100, K=(13, 31), gain=1.03, sigma=0.1)
+    >>> 5000 < sg.escape_times(rivals, trials=200).median.value < 9000
+    True
     """
     trials = whole_number("trials", trials, 1, 10**7)
     # Lanes idle while a batch's last trials end, so batches are as long as sharing allows.
@@ -73,7 +89,10 @@ def log_expected_steps(model: Perceptron) -> float:
 
 def gains_of(model: Perceptron) -> list[float]:
     """Each mode's β over its own onset; rounded, so that equal modes are equal."""
-    return [round(model.beta * resonance.response, 12) for resonance in model.exact_resonances]
+    return [
+        round(model.beta * resonance.response, 12)
+        for resonance in model.exact_resonances[: len(model.K)]
+    ]
 
 
 def barrier(model: Perceptron, lead: float = 1.0) -> float:
@@ -92,7 +111,7 @@ def rival_modes(N: int, tau: float, sigma: float, noise: str, seed: int) -> Perc
     """The paper's two equal modes at φ = 0 (eq 24), with wave numbers that do not resonate."""
     N = whole_number("N", N, SMALLEST_RIVALRY)
     firsts, seconds = (_wave_numbers_near(share * N, N) for share in (0.13, 0.31))
-    K = min(product(firsts, seconds), key=lambda pair: _resonances(pair[0], pair[1], N))
+    K = min(product(firsts, seconds), key=lambda pair: phase_ties(pair[0], pair[1], N))
     return Perceptron(N=N, K=K, gain=1 + tau, sigma=sigma, noise=noise, seed=seed, start=1)
 
 
@@ -101,7 +120,7 @@ def _wave_numbers_near(ideal: float, N: int) -> list[int]:
     return sorted(near, key=lambda K: abs(K - ideal))
 
 
-def _resonances(a: int, b: int, N: int) -> tuple[bool, int]:
+def phase_ties(a: int, b: int, N: int) -> tuple[bool, int]:
     """Through the cubic term of tanh, these sums tie the modes' phases when they alias to zero."""
     return are_harmonics(a, b, N), sum(total % N == 0 for total in (4 * a, 4 * b, 2 * a + 2 * b))
 
@@ -115,7 +134,7 @@ def require_rivals(model: Model) -> Perceptron:
         raise ParameterError("arch", "must be perceptron for an escape between modes")
     if model.is_ring:
         raise ParameterError("rule", "must be sequential for an escape between modes")
-    if len(model.K) < 2 or len({min(K % model.N, -K % model.N) for K in model.K}) < len(model.K):
+    if len(model.K) < 2 or len({folded(K, model.N) for K in model.K}) < len(model.K):
         raise ParameterError("K", "must list two or more distinct modes for an escape")
     if not model.sigma:
         raise ParameterError("sigma", "must be above 0, since only noise causes an escape")

@@ -3,26 +3,26 @@
 import math
 from dataclasses import dataclass
 from functools import partial
+from typing import Self
 
 import numpy as np
 
 from ..analysis.estimate import Estimate
 from ..analysis.fits import mean_of
 from ..arrays import Complexes, Floats
+from ..charts import Axis, Chart, Colour, Curve, Drawn, Points, Row, Trace, View
 from ..dynamics.lanes import fourier_sums
-from ..models.generator import SequenceGenerator
 from ..models.model import Model
 from ..models.parameters import ParameterError, whole_number
-from ..models.wiring import ModeLine
-from ..theory.coherence import coherence_time, phase_diffusion
-from ..theory.orbit import Mode, predict
-from .observation import settle_within
+from ..models.wiring import ModeLine, folded
+from ..theory.coherence import coherence_time
+from ..theory.orbit import predict
+from .observation import QUICK, Observation
 from .simulation import Simulation
 from .study import Study, batches
 
-SETTLING_BUDGET = 2e7  # nominal nanoseconds, for each task
-TASK_BUDGET = 1e8
-LANE_COST = 2  # nominal nanoseconds a step, for trials side by side
+TASK_BUDGET = 1e8  # nominal nanoseconds
+SHOWN_POINTS = 25
 # A coefficient's argument runs slightly unevenly round the orbit, which would ripple the variance.
 # So each group of this many trials starts one sample further on.
 GROUP = 128
@@ -30,12 +30,17 @@ SKIPPED = 0.1  # the share of the readings, at the start, that the fit leaves ou
 
 
 @dataclass(frozen=True)
-class Diffusion:
+class Diffusion(Drawn):
     """Var ΔΦ = D t + offset. Time is in steps, or in sweeps of a ring."""
 
     time: Floats
     phases: Floats  # (trials, readings), about the ensemble's mean
-    predicted: float | None  # D
+    sample_name: str
+
+    @classmethod
+    def of(cls, model: Model, shifts: Floats) -> Self:
+        time = _interval(model) * np.arange(1.0, shifts.shape[1] + 1)
+        return cls(time, shifts - shifts.mean(axis=0), model.sample_name)
 
     @property
     def squares(self) -> Floats:
@@ -75,6 +80,20 @@ class Diffusion:
         error = mean_of(late / late.mean() - early / early.mean()).error
         return Estimate(math.log(late.mean() / early.mean()) / span, error / span)
 
+    def view(self, predicted: float = math.nan) -> View:
+        every = max(1, len(self.time) // SHOWN_POINTS)
+        shown, ends = slice(every - 1, None, every), self.time[[0, -1]]
+        traces: list[Trace] = [
+            Curve(ends, self.offset + self.D.value * ends, "fit", width=1),
+            Points(
+                self.time[shown], self.variance[shown], "measured", error=self.variance_error[shown]
+            ),
+        ]
+        if not math.isnan(predicted):
+            traces.insert(0, Curve(ends, predicted * ends, "theory", Colour.THEORY, dashed=True))
+        chart = Chart(Axis(f"time ({self.sample_name}s)"), Axis("phase variance (rad²)"), traces)
+        return View([chart], [Row(f"D (rad² a {self.sample_name})", str(self.D))])
+
     def _lines(self) -> Floats:
         first = int(SKIPPED * len(self.time))
         return np.polyfit(self.time[first:], self.squares[:, first:].T, 1)
@@ -84,12 +103,10 @@ def phase_study(model: Model, trials: int, readings: int | None = None) -> Study
     """The phase is read every 2N steps, or after each sweep of a ring."""
     trials = whole_number("trials", trials, 2, 10**6)
     readings = whole_number("readings", readings or default_readings(model), 8, 10**5)
-    if not model.sigma:
-        raise ParameterError("sigma", "must be above 0, since only noise makes the phase wander")
-    modes = _oscillations(model)
+    require_phase(model)
     size = int(np.clip(TASK_BUDGET / trial_cost(model, readings) // 32 * 32, 32, 1024))
     tasks = [partial(phase_shifts, model, part, readings) for part in batches(trials, size)]
-    return Study(tasks, partial(_collect, model, modes))
+    return Study(tasks, partial(_collect, model))
 
 
 def default_readings(model: Model) -> int:
@@ -100,7 +117,7 @@ def trial_cost(model: Model, readings: int) -> float:
     """In nominal nanoseconds."""
     samples = readings * _interval(model)
     if isinstance(model.wiring, ModeLine):
-        return samples * LANE_COST * (1 + len(model.wiring.K)) / 2
+        return samples * model.wiring.lane_cost
     return samples * model.wiring.cost + 1e5
 
 
@@ -110,8 +127,8 @@ def phase_shifts(model: Model, trials: range, readings: int) -> tuple[Floats, fl
     The phase is the argument of the state's strongest Fourier coefficient. The angle of
     (S^t, S^(t−1)) would add the last two noise values to it, and slip on a thin loop.
     """
-    clean = model.replace(sigma=0)
-    start = settle_within(clean, SETTLING_BUDGET, shortcut=True).state
+    clean = model.quiet
+    start = np.asarray(Observation(clean, effort=QUICK).start.state)
     strengths = abs(np.fft.fft(start))
     if isinstance(model.wiring, ModeLine):
         K = model.wiring.K[np.argmax(strengths[model.wiring.K % model.N])]
@@ -125,7 +142,7 @@ def phase_shifts(model: Model, trials: range, readings: int) -> tuple[Floats, fl
         reference = _coefficients(clean, np.asarray(moved.state), range(1), readings, int(K))
         noisy = _coefficients(model, np.asarray(moved.state), own, readings, int(K))
         shifts.append(np.unwrap(np.angle(noisy * reference.conj()), axis=1))
-    return np.concatenate(shifts), float(min(K % len(start), -K % len(start)))
+    return np.concatenate(shifts), float(folded(K, len(start)))
 
 
 def _coefficients(model: Model, start: Floats, trials: range, readings: int, K: int) -> Complexes:
@@ -144,16 +161,12 @@ def _interval(model: Model) -> int:
     return 1 if model.is_ring else 2 * model.N
 
 
-def _oscillations(model: Model) -> list[Mode]:
-    modes = [mode for mode in predict(model, finite_size=True).active if mode.oscillates]
-    if not modes:
+def require_phase(model: Model) -> None:
+    if not model.sigma:
+        raise ParameterError("sigma", "must be above 0, since only noise makes the phase wander")
+    if not any(mode.oscillates for mode in predict(model).survivors):
         raise ParameterError("beta", "must be above the onset of an oscillation, to have a phase")
-    return modes
 
 
-def _collect(model: Model, modes: list[Mode], results: list[tuple[Floats, float]]) -> Diffusion:
-    phases = np.concatenate([shifts for shifts, _ in results])
-    mode = min(modes, key=lambda mode: abs(mode.wave_number - results[0][1]))
-    predicted = phase_diffusion(model, mode) if isinstance(model, SequenceGenerator) else None
-    time = _interval(model) * np.arange(1.0, phases.shape[1] + 1)
-    return Diffusion(time, phases - phases.mean(axis=0), predicted)
+def _collect(model: Model, results: list[tuple[Floats, float]]) -> Diffusion:
+    return Diffusion.of(model, np.concatenate([shifts for shifts, _ in results]))

@@ -11,6 +11,7 @@ import numpy as np
 from ..analysis.estimate import Estimate
 from ..analysis.fits import mean_of
 from ..arrays import Floats, Integers
+from ..charts import Axis, Chart, Colour, Curve, Drawn, Mark, Points, View
 from ..dynamics.splitting import escape_rates
 from ..models.model import Model
 from ..models.parameters import PARAMETERS, Parameter, ParameterError, whole_number
@@ -33,11 +34,19 @@ LEAD = Parameter("lead", "Lead", "", 1.0, float, 1, 5)
 
 
 class RoughEstimateWarning(UserWarning):
-    """A few repeats carry the whole estimate, so its error cannot be trusted."""
+    """A few repeats carry the whole estimate, so its error cannot be trusted.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="ignore", category=sg.RoughEstimateWarning):
+    ...     sg.rare_map_escape(0.02, 0.002, repeats=2).is_reliable
+    False
+    """
 
 
 @dataclass(frozen=True)
-class RareEscape:
+class RareEscape(Drawn):
     """Independent, unbiased estimates of the rate. Errors come from their scatter alone."""
 
     rates: Floats  # (repeats, rivals): escapes a step
@@ -90,14 +99,35 @@ class RareEscape:
             return "no estimate"
         return f"{self.time} steps" + ("" if self.is_reliable else " (unreliable)")
 
+    def view(self) -> View:
+        work = f"{format_number(self.steps, 2)} in {len(self.rates)} repeats"
+        rows = [("Mean (steps)", str(self).replace(" steps", "")), ("Steps simulated", work)]
+        charts = [_implied(self.time.value), _convergence(self)] if self.time else []
+        return View(charts, rows, arrangement="row", columns=("Measured",))
+
 
 def rare_escape(
     model: Model, repeats: int = 64, workers: int | None = 1, lead: float = 1.0
 ) -> RareEscape:
     """The mean of `escape_times`, for barriers from 2 to 60, at a cost that hardly grows with them.
 
-    An escape ends when a rival has `lead` times the first mode's amplitude. Between unequal modes
-    a tie is not the top of the barrier, and a lead of 3 counts only those that go on to the rival.
+    Parameters
+    ----------
+    model : a Perceptron with two to eight modes, all above onset.
+    repeats : independent estimates, whose scatter gives the error.
+    workers : threads; None means one for each core.
+    lead : an escape ends when a rival has this many times the first mode's amplitude. Between
+        unequal modes a tie is not the top of the barrier; 3 counts only those that go on.
+
+    Returns
+    -------
+    A RareEscape, with the mean `time` in steps, and each rival's share in `destinations`.
+
+    Examples
+    --------
+    >>> found = sg.rare_escape(sg.Perceptron(N=200, K=(13, 31), gain=1.0636, sigma=0.1), 32)
+    >>> print(f"{found.time.value:.0e}")
+    1e+08
     """
     return _checked(rare_study(model, repeats, lead).run(workers))
 
@@ -105,7 +135,24 @@ def rare_escape(
 def rare_map_escape(
     tau: float, variance: float, repeats: int = 64, seed: int = 1, workers: int | None = 1
 ) -> RareEscape:
-    """The same for the amplitude map (eq 32) with noise of this variance, in the map's steps."""
+    """As `rare_escape`, for the first paper's amplitude map (eq 32).
+
+    Parameters
+    ----------
+    tau : the distance from onset, up to 0.2.
+    variance : that of the noise on each amplitude.
+    repeats, workers : as for `rare_escape`.
+    seed : fixes the noise.
+
+    Returns
+    -------
+    A RareEscape, whose `time` is in the map's steps.
+
+    Examples
+    --------
+    >>> print(f"{sg.rare_map_escape(tau=0.01, variance=0.01 / 30).time.value:.0e}")
+    9e+10
+    """
     tau = Parameter("tau", "", "", None, float, 1e-6, 0.2).check(tau)
     low, high = (2 * amplitude_map.BARRIER * tau / height for height in reversed(BARRIERS))
     variance = Parameter("variance", "", "", None, float, low, high).check(variance)
@@ -170,3 +217,23 @@ def _checked(result: RareEscape) -> RareEscape:
         message = "too few repeats carry this estimate for its error to be trusted; ask for more"
         warnings.warn(message, RoughEstimateWarning, stacklevel=3)
     return result
+
+
+def _implied(mean: float) -> Chart:
+    t = np.linspace(0, 4 * mean, 60)
+    waiting = Curve(t, np.exp(-t / mean), "exponential with this mean", Colour.SECOND, width=2)
+    return Chart(
+        Axis("time (steps)"),
+        Axis("share still waiting"),
+        [waiting, Mark(mean, "mean", Colour.THIRD)],
+    )
+
+
+def _convergence(found: RareEscape) -> Chart:
+    counts = np.unique(np.linspace(0, len(found.rates), 13)[1:].round().clip(1).astype(int))
+    times = {count: time for count in counts if (time := found.first(count).time)}
+    values, errors = np.array([(time.value, time.error) for time in times.values()]).T
+    points = Points(
+        list(times), values, "estimate so far", error=np.nan_to_num(errors), joined=True
+    )
+    return Chart(Axis("repeats"), Axis("mean (steps)", (0, 2 * values[-1])), [points])

@@ -11,6 +11,7 @@ from ..theory.orbit import memory, relaxation_rate
 SETTLING_BUDGET = 10e9  # nominal nanoseconds
 LONGEST_SETTLING = 100_000  # sweeps, or mean delays of N/2 steps
 BLOCKS = 16
+CLEAR_TREND = 0.97  # a correlation with time
 
 
 def settling_time(model: Model) -> int:
@@ -33,6 +34,9 @@ def settle(model: Model, level_over: Callable[[int], float], budget: float) -> b
 
 
 def _drifts(levels: list[float]) -> bool:
+    """Whether the recent levels have a trend that stands well clear of their scatter about it."""
     recent = np.array(levels[-BLOCKS // 2 :])
+    if recent[-1] < 1e-20 or np.ptp(recent) < 1e-4 * recent[-1]:
+        return False
     one_way = abs(np.sign(np.diff(recent)).sum()) == len(recent) - 1
-    return bool(one_way and np.ptp(recent) > 1e-4 * recent[-1] and recent[-1] > 1e-20)
+    return bool(one_way or abs(np.corrcoef(recent, np.arange(len(recent)))[0, 1]) > CLEAR_TREND)

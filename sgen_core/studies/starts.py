@@ -7,14 +7,14 @@ import numpy as np
 from ..arrays import Floats
 from ..models.model import Model
 from ..models.streams import Stream, random_stream
-from ..theory.orbit import Mode, predict
+from ..theory.mode import Mode, sustained
 
 SMALLEST_START = 0.1  # the amplitude of a start on a mode that is below its onset
 
 
 def start_state(model: Model, trial: int = 0) -> Floats:
     if isinstance(model.start, int):
-        return state_on(model, [predict(model, finite_size=False).modes[model.start - 1]])
+        return state_on(model, sustained(model, [model.resonances[model.start - 1]]))
     return random_stream(model.seed, Stream.START, trial).uniform(-1, 1, model.state_size)
 
 

@@ -32,3 +32,18 @@ class Study(Generic[Result]):
 
 def batches(trials: int, size: int) -> list[range]:
     return [range(first, min(first + size, trials)) for first in range(0, trials, size)]
+
+
+def together(studies: Sequence[Study[Result]]) -> Study[list[Result]]:
+    """One after another. The answer has an entry for each of those that have begun."""
+
+    def reduce(results: list[Any]) -> list[Result]:
+        answers, done = [], 0
+        for study in studies:
+            if study.tasks and done >= len(results):
+                break
+            answers.append(study.reduce(results[done : done + len(study.tasks)]))
+            done += len(study.tasks)
+        return answers
+
+    return Study([task for study in studies for task in study.tasks], reduce)

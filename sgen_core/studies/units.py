@@ -4,12 +4,12 @@ import numpy as np
 
 from ..analysis.signals import powers
 from ..analysis.spectrum import Spectrum
-from ..arrays import Floats
+from ..arrays import Floats, Integers
 from ..models.model import Model
+from ..models.parameters import ParameterError
 from ..models.wiring import ModeRing
 
 PADDING = 16  # a phase φ shifts the spatial line by less than one unpadded bin
-SATURATED = 1 - 1e-12
 
 
 def spatial_spectrum(states: Floats) -> Spectrum:
@@ -28,10 +28,14 @@ def spatial_peak(spectrum: Spectrum) -> float:
     return float(spectrum.frequency[1] * (at + shift))
 
 
-def field_amplitudes(output: Floats) -> Floats:
-    """A(j) = √2 × the RMS of artanh S_j; NaN where tanh has rounded to 1 and hides the field."""
-    fields = np.arctanh(np.where(abs(output) < SATURATED, output, np.nan))
-    return np.sqrt(2 * np.mean(fields**2, axis=0))
+def require_ring(model: Model) -> None:
+    if not model.is_ring:
+        raise ParameterError("arch", "must be a network, or the rule parallel, for this measure")
+
+
+def spread_over(model: Model, count: int) -> Integers:
+    """Up to `count` units, evenly round the ring."""
+    return np.unique(np.linspace(0, model.N, count).round().astype(int))
 
 
 def row_sizes(model: Model) -> Floats:

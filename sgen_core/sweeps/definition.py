@@ -1,109 +1,137 @@
 """A study file, read and checked."""
 
-import difflib
+import hashlib
 import math
 import os
 import tomllib
-import warnings
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from ..errors import RefusalError
-from ..models.architectures import ARCH, ARCHITECTURES
-from ..models.links import from_pairs, read_query, to_link, write_query
-from ..models.parameters import PARAMETERS, Parameter, ParameterError, whole_number
-from .measures import MEASURES, Job
+from ..measures import Quantity, find, measures
+from ..measures.kinds import Job, Measure
+from ..measures.registry import MOST_TRIALS
+from ..models.link_keys import stray_keys
+from ..models.links import architecture_of, from_pairs, read_query, to_data, write_query
+from ..models.model import Model
+from ..models.parameters import PARAMETERS, ParameterError, whole_number
+from ..scans.points import MOST_POINTS, link_of
+from ..spelling import require_known
 
 FORMAT = 1  # of the study file, the folder and results.csv
-MOST_POINTS, MOST_TRIALS = 100_000, 10**6
-STUDY = Parameter("study", "Study", "What is measured.", words=tuple(MEASURES))
-KEYS = ("format", "study", "link", "trials", "scale_K", "grid")
+KEYS = ("format", "study", "link", "model", "trials", "scale_K", "grid")
+DRIFTING = (
+    "this study varies N while its link fixes β, so the points would lie at different distances "
+    "from onset. Add scale_K = true to hold the gain and K/N, as the scaling laws need; or "
+    "scale_K = false to hold β and K"
+)
 
 Source = str | os.PathLike[str] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Point:
+class SweepPoint:
     place: dict[str, str]  # its value of each of the grid's keys
-    link: str
+    model: Model
     job: Job
+
+    @property
+    def link(self) -> str:
+        return link_of(self.model)
+
+
+def identity_of(model: Model) -> str:
+    """Its link; or, for weights that no link holds, a digest of them."""
+    if link := link_of(model):
+        return link
+    return (
+        f"{type(model).__name__} {hashlib.sha256(repr(to_data(model)).encode()).hexdigest()[:24]}"
+    )
 
 
 @dataclass(frozen=True)
 class Definition:
     """Values are held as the text that a link has for them."""
 
-    study: str
-    link: dict[str, str]
+    quantity: Quantity
+    measure: Measure
+    base: dict[str, str] | Model  # the link's pairs, or a model that has no link
     options: dict[str, Any]
     scale_K: bool
     trials: int
     grid: dict[str, list[str]]
+    # Faults that stop a new sweep. A folder that was begun with them goes on.
+    objections: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def identity(self) -> dict[str, Any]:
         """What must stay the same for as long as a folder is added to."""
-        link = write_query(self.link)
-        return {"study": self.study, "link": link, "scale_K": self.scale_K, **self.options}
+        base = self.base
+        link = identity_of(base) if isinstance(base, Model) else write_query(base)
+        return {"study": self.measure.name, "link": link, "scale_K": self.scale_K, **self.options}
 
     @property
     def size(self) -> int:
         return math.prod(map(len, self.grid.values()))
 
-    def points(self) -> Iterator[Point]:
+    def points(self) -> Iterator[SweepPoint]:
         """The last key changes fastest. They are made one at a time, since a model can be large."""
         for values in product(*self.grid.values()):
             place = dict(zip(self.grid, values, strict=True))
             try:
-                point = self._point(place)
+                model = self._model(place)
+                point = SweepPoint(place, model, self.measure.job(model, **self.options))
             except RefusalError as error:
                 where = ", ".join(f"{key} = {value}" for key, value in place.items())
                 raise RefusalError(f"at {where}: {error}" if place else str(error)) from error
             yield point
 
-    def _point(self, place: dict[str, str]) -> Point:
+    def _model(self, place: dict[str, str]) -> Model:
+        if isinstance(self.base, Model):
+            return self.base.replace(**{key: PARAMETERS[key].parse(place[key]) for key in place})
         replaced = {"beta", "gain"} if {"beta", "gain"} & set(place) else set()
-        pairs = {key: value for key, value in self.link.items() if key not in replaced} | place
-        if self.scale_K and "N" in place:
-            size = {"N": self.link.get("N", str(PARAMETERS["N"].default))}
-            model = from_pairs(pairs | size).resized(int(place["N"]))
-            if "beta" in place:
-                model = model.replace(beta=PARAMETERS["beta"].parse(place["beta"]))
-        else:
-            model = from_pairs(pairs)
-        return Point(place, to_link(model), MEASURES[self.study].job(model, **self.options))
+        pairs = {key: value for key, value in self.base.items() if key not in replaced} | place
+        if not (self.scale_K and "N" in place):
+            return from_pairs(pairs)
+        size = {"N": self.base.get("N", str(PARAMETERS["N"].default))}
+        model = from_pairs(pairs | size).resized(int(place["N"]))
+        return (
+            model.replace(beta=PARAMETERS["beta"].parse(place["beta"]))
+            if "beta" in place
+            else model
+        )
 
 
 def define(source: Source) -> Definition:
     """From a TOML file, or from a mapping with the same keys."""
     given = dict(source) if isinstance(source, Mapping) else _read(Path(source))
     require_format(given.get("format", FORMAT), "this study")
-    study = given.get("study")
-    measure = MEASURES.get(study) if isinstance(study, str) else None
-    options = (
-        measure.options
-        if measure
-        else {k: p for m in MEASURES.values() for k, p in m.options.items()}
-    )
-    _require_known(given, [*KEYS, *options], "a key of this study")
-    if missing := [key for key in ("study", "link") if key not in given]:
-        raise ParameterError(missing[0], "is missing from the study")
+    if "study" not in given:
+        options = [key for one in measures().values() for key in one.all_options]
+        require_known(given, [*KEYS, *options], "a key of this study")
+        raise ParameterError("study", "is missing from the study")
+    measure = find(given["study"], "study")
+    require_known(given, [*KEYS, *measure.all_options], "a key of this study")
     if not isinstance(scale_K := given.get("scale_K", False), bool):
         raise ParameterError("scale_K", "must be true or false")
-    link = _link(given["link"])
+    base, objections = _base(given)
+    kind = type(base) if isinstance(base, Model) else architecture_of(base)
+    grid = _grid(given.get("grid", {}), kind.link_keys())
+    holds_beta = not isinstance(base, Model) and "beta" in base and not {"beta", "gain"} & set(grid)
+    if "N" in grid and holds_beta and "scale_K" not in given:
+        objections.append(DRIFTING)
     return Definition(
-        study := STUDY.check(study),
-        link,
-        {
-            key: one.check(given[key]) if key in given else one.default
-            for key, one in options.items()
-        },
+        given["study"] if isinstance(given["study"], str) else measure,
+        measure,
+        base,
+        measure.checked({key: given[key] for key in measure.all_options if key in given}),
         scale_K,
-        whole_number("trials", given.get("trials", MEASURES[study].trials), 2, MOST_TRIALS),
-        _grid(given.get("grid", {}), ARCHITECTURES[link["arch"]].link_keys()),
+        whole_number("trials", given.get("trials", measure.sweep_trials), 1, MOST_TRIALS),
+        grid,
+        tuple(objections),
     )
 
 
@@ -120,48 +148,31 @@ def _read(path: Path) -> dict[str, Any]:
         raise RefusalError(f"{path} is not TOML: {error}") from error
 
 
-def _nearest(key: Any, known: Iterable[str]) -> str | None:
-    spellings = {name.lower(): name for name in known}
-    close = difflib.get_close_matches(str(key).lower(), spellings, 1, 0.75)
-    return spellings[close[0]] if close else None
-
-
-def _require_known(keys: Iterable[Any], known: Collection[str], kind: str) -> None:
-    problems = []
-    for key in keys:
-        if key not in known:
-            near = _nearest(key, known)
-            advice = f"did you mean {near}?" if near else f"choose from {', '.join(known)}"
-            problems.append(f"{str(key)[:40]!r} is not {kind} ({advice})")
-    if problems:
-        raise RefusalError("; ".join(problems))
-
-
-def _link(text: Any) -> dict[str, str]:
-    """A link from the page also has the view's keys, so only a likely slip is refused."""
-    pairs = read_query(text)
-    arch = ARCH.parse(pairs.get("arch", ARCH.default))
-    keys = ARCHITECTURES[arch].link_keys()
-    known = ["v", "arch", *keys]
-    others = [key for key in pairs if key not in known]
-    _require_known([key for key in others if _nearest(key, known)], known, "a key of the link")
-    if others:
-        warnings.warn(f"the link's {', '.join(others)} will have no effect", stacklevel=2)
-    values = {key: _text(key, pairs[key]) for key in keys if key in pairs}
-    return {"v": pairs.get("v", "1"), "arch": arch} | values
+def _base(given: Mapping[str, Any]) -> tuple[dict[str, str] | Model, list[str]]:
+    """The model's own pairs, and a complaint for each key of the link that would have no effect."""
+    if "link" in given and "model" in given:
+        raise ParameterError("model", "cannot be given together with link")
+    if (source := given.get("link", given.get("model"))) is None:
+        raise ParameterError("link", "is missing from the study")
+    if isinstance(source, Model):
+        if not hasattr(source, "arch") or hasattr(source, "J"):
+            return source, []
+        source = link_of(source)
+    pairs = read_query(source)
+    architecture = architecture_of(pairs)
+    values = {key: _text(key, pairs[key]) for key in architecture.link_keys() if key in pairs}
+    strays = [f"in the link, {error}" for error in stray_keys(pairs, architecture)]
+    return {"v": pairs.get("v", "1"), "arch": architecture.arch} | values, strays
 
 
 def _grid(given: Any, keys: list[str]) -> dict[str, list[str]]:
     if not isinstance(given, Mapping):
         raise ParameterError("grid", "must be a table of lists, such as N = [200, 400]")
-    _require_known(given, keys, "a parameter that the grid can vary")
+    require_known(given, keys, "a parameter that the grid can vary")
     grid = {}
     for key, values in given.items():
-        if (
-            isinstance(values, str | Mapping)
-            or not isinstance(values, Collection)
-            or not len(values)
-        ):
+        is_list = isinstance(values, Collection) and not isinstance(values, str | Mapping)
+        if not is_list or not len(values):
             raise ParameterError(key, "must have a list of values in the grid")
         grid[key] = [_text(key, value) for value in values]
         if len(set(grid[key])) < len(values):
@@ -173,6 +184,5 @@ def _grid(given: Any, keys: list[str]) -> dict[str, list[str]]:
 
 def _text(key: str, value: Any) -> str:
     parameter = PARAMETERS[key]
-    return parameter.format(
-        parameter.parse(value) if isinstance(value, str) else parameter.check(value)
-    )
+    checked = parameter.parse(value) if isinstance(value, str) else parameter.check(value)
+    return parameter.format(checked)

@@ -1,28 +1,29 @@
-"""A sweep's folder. Samples are only ever appended, and the other files are replaced whole."""
+"""A sweep's folder: its record, its samples and its results."""
 
-import csv
-import hashlib
-import io
+import errno
 import json
 import math
-import os
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from ..arrays import Floats
 from ..errors import RefusalError
 from ..files import replacing
+from ..measures import Reading
+from ..models.parameters import PARAMETERS
+from ..scans.result import cells
 from ..version import VERSION
-from .definition import FORMAT, Definition, Point, require_format
-from .measures import MEASURES
+from .definition import FORMAT, Definition, SweepPoint, identity_of, require_format
+from .results import Results, read_columns
+from .samples import SAMPLES, SampleFile, Trial, as_samples, csv_bytes, file_name, unchecked_trials
 
-RECORD, RESULTS, SAMPLES, LOCK = "record.json", "results.csv", "samples", ".lock"
+RECORD, RESULTS, LOCK = "record.json", "results.csv", ".lock"
+NO_LOCKS = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
 @dataclass(frozen=True)
@@ -32,25 +33,38 @@ class Folder:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
-        """The system drops the lock with its process, so a killed run leaves none behind."""
-        from filelock import FileLock, Timeout
-
         self.versions()  # a folder that is refused is left without a trace
         self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            held = FileLock(self.path / LOCK).acquire(blocking=False)
-        except Timeout:
-            raise RefusalError(f"another sweep is writing to {self.path}") from None
-        with held:
+        with self._locked():
+            for objection in self.definition.objections:
+                warnings.warn(f"{objection}. This folder goes on as it was begun", stacklevel=2)
             if others := [version for version in self.versions() if version != VERSION]:
                 warnings.warn(f"{self.path} has samples from version {others[-1]}", stacklevel=2)
             self._write_record(complete=False)
             (self.path / SAMPLES).mkdir(exist_ok=True)
             yield
 
+    def _locked(self) -> AbstractContextManager[Any]:
+        """The system drops this lock with its process. One made of a file would outlive a kill."""
+        from filelock import FileLock, Timeout
+
+        try:
+            return FileLock(self.path / LOCK, fallback_to_soft=False).acquire(blocking=False)
+        except Timeout:
+            raise RefusalError(f"another sweep is writing to {self.path}") from None
+        except (OSError, NotImplementedError) as error:
+            if getattr(error, "errno", errno.ENOSYS) not in NO_LOCKS:
+                raise
+        message = f"the file system of {self.path} has no locks, so run only one sweep into it"
+        warnings.warn(message, stacklevel=2)
+        return nullcontext()
+
     def versions(self) -> list[str]:
         """Of the product, that have written here. A folder that holds other work is refused."""
+        study = self.definition
         if not (self.path / RECORD).exists():
+            if study.objections:
+                raise RefusalError(study.objections[0])
             if taken := [name for name in (RESULTS, SAMPLES) if (self.path / name).exists()]:
                 raise RefusalError(
                     f"{self.path} has {taken[0]} but no {RECORD}; choose another folder"
@@ -62,60 +76,118 @@ class Folder:
             versions = list(record["versions"])
         except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError) as error:
             raise RefusalError(f"{self.path / RECORD} is not the record of a sweep") from error
-        for key, value in self.definition.identity.items():
-            if record.get(key) != value:
-                theirs = f"its {key} is {record.get(key)}, not {value}"
+        recorded = study.measure.checked({}) | record  # an option that it lacks was at its default
+        for key, value in study.identity.items():
+            if recorded.get(key) != value:
+                theirs = f"its {key} is {recorded.get(key)}, not {value}"
                 raise RefusalError(f"{self.path} holds a different study: {theirs}")
         return versions
 
-    def samples_name(self, point: Point) -> str:
-        digest = hashlib.sha256(f"{point.link} {','.join(point.job.columns)}".encode())
-        return f"{SAMPLES}/{digest.hexdigest()[:16]}.csv"
+    def file_of(self, point: SweepPoint) -> SampleFile:
+        """Each method has its own, so that a point is never an average over two."""
+        name = file_name(f"{_described(point)} method {self.definition.measure.method}")
+        return SampleFile(self.path / name, point.job.columns)
 
-    def samples(self, point: Point) -> tuple[np.ndarray, Floats]:
-        """The numbers of the study's trials that are done, in order, and their rows."""
-        path, columns = self.path / self.samples_name(point), 1 + len(point.job.columns)
-        lines = _whole_lines(path.read_bytes()).splitlines()[1:] if path.exists() else []
+    def finished(self, point: SweepPoint, mend: bool = False) -> dict[int, Trial]:
+        """The study's trials that are done and sound. With `mend`, the rest leave the file."""
+        file = self.file_of(point)
+        trials, faults = file.read() if file.path.exists() else self._from_first_release(point)
+        if mend and faults:
+            fault = f"samples of {point.place or point.link} were damaged, and are computed again"
+            warnings.warn(f"in {self.path}, {fault}", stacklevel=2)
+        if mend and (faults or not file.is_tidy() or (trials and not file.path.exists())):
+            file.rewrite(trials)
+        return {
+            number: one for number, one in trials.items() if 0 <= number < self.definition.trials
+        }
+
+    def _from_first_release(self, point: SweepPoint) -> tuple[dict[int, Trial], int]:
+        """With no checksums, they must be plausible, and give the result that was stored."""
+        path = self.path / file_name(_described(point))
+        if self.definition.measure.method != 1 or not path.exists():
+            return {}, 0
+        trials = unchecked_trials(path, point.job.columns)
+        if trials is None or self._contradicts_results(point, trials):
+            return {}, 1
+        return trials, 0
+
+    def _contradicts_results(self, point: SweepPoint, trials: dict[int, Trial]) -> bool:
+        row = self._earlier_rows.get(point.link, {})
         try:
-            rows = np.loadtxt(lines, delimiter=",") if lines else np.empty(0)
-            rows = rows.reshape(len(lines), columns)
-        except ValueError as error:
-            raise RefusalError(
-                f"{path} is damaged; delete it to compute its point again"
-            ) from error
-        trials, first = np.unique(rows[:, 0].astype(np.int64), return_index=True)
-        wanted = trials < self.definition.trials
-        return trials[wanted], rows[first[wanted], 1:]
+            used, stored = int(row["trials"]), float(row[self._value_column].replace(",", "."))
+        except (KeyError, ValueError):
+            return False
+        if not all(number in trials for number in range(used)):
+            return False
+        value = self._reading(point, {number: trials[number] for number in range(used)}).value
+        return value is None or not math.isclose(value, stored, rel_tol=1e-6)
 
-    def mend(self, point: Point) -> None:
-        """Drop what a kill, a full disk or a power cut left of the last write."""
-        if (path := self.path / self.samples_name(point)).exists():
-            data = path.read_bytes()
-            if (whole := len(_whole_lines(data))) < len(data):
-                os.truncate(path, whole)
+    def _reading(self, point: SweepPoint, trials: dict[int, Trial]) -> Reading:
+        return point.job.reduce(as_samples(trials, len(point.job.columns)))
 
-    def append(self, point: Point, trials: range, rows: Floats) -> None:
-        lines = [[trial, *row] for trial, row in zip(trials, rows.tolist(), strict=True)]
-        with (self.path / self.samples_name(point)).open("ab") as file:
-            header = [] if file.tell() else [["trial", *point.job.columns]]
-            file.write(
-                "".join(",".join(map(_exact, line)) + "\n" for line in header + lines).encode()
-            )
-            file.flush()
-            os.fsync(file.fileno())
+    @property
+    def _value_column(self) -> str:
+        return self.definition.measure.column or self.definition.measure.name
 
-    def finish(self, points: Iterable[Point]) -> None:
-        study = self.definition
-        columns = [*study.grid, *MEASURES[study.study].columns]
-        columns += ["trials", "note", "link", "samples", "study", "format"]
+    @cached_property
+    def _earlier_columns(self) -> dict[str, list[str]] | None:
+        """Of the results that are here now; None if they are no longer a table."""
+        try:
+            return read_columns((self.path / RESULTS).read_bytes())
+        except FileNotFoundError:
+            return {}
+        except RefusalError:
+            return None
+
+    @cached_property
+    def _earlier_rows(self) -> dict[str, dict[str, str]]:
+        columns = self._earlier_columns or {}
+        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        return {row.get("link") or row.get("samples", ""): row for row in rows}
+
+    def finish(self, points: Iterable[SweepPoint]) -> None:
+        """Write the results, with any columns that the user has added to the earlier ones."""
+        rows = [self._row(point) for point in points]
+        columns = self._earlier_columns or {}
+        ours = {*rows[0], *Results("", columns).grid}
+        added = [name for name in columns if name not in ours]
+        earlier = dict(self._earlier_rows)
+        for row in rows:
+            own = earlier.pop(row["link"] or row["samples"], {})
+            row |= {name: own.get(name) for name in added}
+        is_left = any(row[name] for row in earlier.values() for name in added)
+        if self._earlier_columns is None or is_left:
+            self._set_aside()
         with replacing(self.path / RESULTS) as file:
-            file.write(_line(columns))
-            for point in points:
-                row = point.place | point.job.reduce(self.samples(point)[1])
-                row |= {"trials": study.trials, "link": point.link, "study": study.study}
-                row |= {"samples": self.samples_name(point), "format": FORMAT}
-                file.write(_line([_rounded(row.get(column)) for column in columns]))
+            file.write(
+                csv_bytes([list(rows[0]), *(list(map(_rounded, row.values())) for row in rows)])
+            )
         self._write_record(complete=True)
+
+    def _row(self, point: SweepPoint) -> dict[str, Any]:
+        study, model = self.definition, point.model
+        reading = self._reading(point, self.finished(point))
+        setting = {"gain": model.gain, "K": PARAMETERS["K"].format(getattr(model, "K", ()))}
+        return {
+            **point.place,
+            **cells(study.measure, reading, self._value_column),
+            **{key: value for key, value in setting.items() if key not in point.place},
+            "trials": study.trials,
+            "note": reading.reason,
+            "link": point.link,
+            "samples": self.file_of(point).path.relative_to(self.path).as_posix(),
+            "study": study.measure.name,
+            "format": FORMAT,
+        }
+
+    def _set_aside(self) -> None:
+        names = (self.path / f"results.earlier-{number}.csv" for number in count(1))
+        kept = next(path for path in names if not path.exists())
+        with replacing(kept) as file:
+            file.write((self.path / RESULTS).read_bytes())
+        warnings.warn(
+            f"some of your additions to {RESULTS} have no row now; see {kept}", stacklevel=2
+        )
 
     def _write_record(self, complete: bool) -> None:
         study = self.definition
@@ -129,22 +201,11 @@ class Folder:
             file.write(json.dumps(record, indent=2).encode() + b"\n")
 
 
-def _whole_lines(data: bytes) -> bytes:
-    written = data.partition(b"\0")[0]
-    return written[: written.rfind(b"\n") + 1]
-
-
-def _exact(value: Any) -> str:
-    return str(value).removesuffix(".0")
+def _described(point: SweepPoint) -> str:
+    return f"{identity_of(point.model)} {','.join(point.job.columns)}"
 
 
 def _rounded(value: Any) -> Any:
     if isinstance(value, float):
         return f"{value:.10g}" if math.isfinite(value) else None
     return value
-
-
-def _line(cells: list[Any]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerow(cells)
-    return text.getvalue().encode()

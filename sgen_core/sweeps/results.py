@@ -1,24 +1,24 @@
-"""A results.csv read back, and the laws that can be fitted to it."""
+"""A results.csv read back, as a sweep wrote it or as a spreadsheet saved it again."""
 
 import csv
 import io
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
+from charset_normalizer import from_bytes
 
-from ..analysis.estimate import Estimate
-from ..analysis.fits import LineFit, fit_line, log_of
 from ..arrays import Floats
 from ..errors import RefusalError
 from ..models.parameters import PARAMETERS
-from .definition import MOST_POINTS, STUDY, require_format
-from .measures import MEASURES
+from ..scans.points import MOST_POINTS
+from .definition import require_format
 
 DERIVED = ("depth", "barrier")  # functions of the parameters, against which points collapse
 MOST_CELLS = 3_000_000
-NOT_RESULTS = (*DERIVED, "method")
+SEPARATORS = ",;\t"
+NOT_RESULTS = (*DERIVED, *PARAMETERS, "trials", "format")
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,9 @@ class Results:
 
     @property
     def grid(self) -> list[str]:
-        return [name for name in self.columns if name in PARAMETERS]
+        """The parameters that were varied. Each point's gain and K follow the results."""
+        before = takewhile(lambda name: not name.endswith("_error"), self.columns)
+        return [name for name in before if name in PARAMETERS]
 
     @property
     def axes(self) -> list[str]:
@@ -38,73 +40,46 @@ class Results:
 
     @property
     def quantities(self) -> list[str]:
-        names = [name for name in MEASURES[self.study].columns if name not in NOT_RESULTS]
+        names = [name for name in self.columns if name not in NOT_RESULTS]
         return [name for name in names if not name.endswith("_error") and self._has_numbers(name)]
 
     def numbers(self, name: str) -> Floats:
         """NaN where there is none."""
         cells = self.columns.get(name) or [""] * len(self.columns["link"])
-        return np.array(list(map(_number, cells)))
+        # A comma is a decimal mark, unless it parts the entries of a list.
+        is_list = name == "K" or (
+            name in PARAMETERS and f"{name}={cells[0]}&" in self.columns["link"][0]
+        )
+        return np.array([_number(cell if is_list else cell.replace(",", ".")) for cell in cells])
 
     def _has_numbers(self, name: str) -> bool:
         return bool(np.isfinite(self.numbers(name)).any())
 
 
-@dataclass(frozen=True)
-class Law:
-    """A straight line, once x has been bent and y perhaps made its logarithm."""
-
-    title: str
-    slope: str  # what the slope is called
-    bend: Callable[[Floats], Floats]
-    log_y: bool
-
-    def fit(self, x: Floats, y: Floats, errors: Floats) -> LineFit | None:
-        """Points that have no errors at all are fitted with equal weights."""
-        with np.errstate(all="ignore"):
-            usable = np.isfinite(self.bend(x) + (np.log(y) if self.log_y else y))
-        x, y, errors = self.bend(x[usable]), y[usable], errors[usable]
-        if (errors > 0).any():
-            estimates = list(map(Estimate, y, errors))
-            return fit_line(x, list(map(log_of, estimates)) if self.log_y else estimates)
-        y = np.log(y) if self.log_y else y
-        if len(set(x)) < 3:
-            return None
-        scatter = float(np.std(y - np.polyval(np.polyfit(x, y, 1), x), ddof=2))
-        return fit_line(x, [Estimate(value, max(scatter, 1e-15)) for value in y])
-
-    def curve(self, line: LineFit, x: Floats) -> Floats:
-        y = line(self.bend(x))
-        return np.exp(np.minimum(y, 700)) if self.log_y else y
-
-
-LAWS = {
-    "power": Law("Power law, a xᵇ", "Exponent b", np.log, True),
-    "exponential": Law("Exponential, a exp(b x)", "Rate b", np.positive, True),
-    "kramers": Law("Kramers, a exp(b x²)", "Coefficient b", np.square, True),
-    "line": Law("Line, a + b x", "Slope b", np.positive, False),
-}
+def read_columns(data: bytes) -> dict[str, list[str]]:
+    text = str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
+    lines = [line for line in io.StringIO(text, newline="") if line.strip(f'{SEPARATORS}" \r\n')]
+    separator = max(SEPARATORS, key=(lines[0] if lines else "").count)
+    try:
+        header, *rows = csv.reader(lines, delimiter=separator)
+        return {name.strip(): cells for name, *cells in zip(header, *rows, strict=True)}
+    except (ValueError, csv.Error) as error:
+        raise RefusalError("it is not a table of comma-separated values") from error
 
 
 def read_results(data: bytes) -> Results:
     if max(data.count(b"\n"), data.count(b"\r")) > MOST_POINTS + 1:
         raise RefusalError(f"it has more than {MOST_POINTS:,} rows")
-    if data.count(b",") > MOST_CELLS:
+    if max(data.count(mark.encode()) for mark in SEPARATORS) > MOST_CELLS:
         raise RefusalError(f"it has too many rows and columns: over {MOST_CELLS:,} cells")
-    try:
-        header, *rows = filter(None, csv.reader(io.StringIO(data.decode("utf-8-sig"), newline="")))
-        columns = {name: cells for name, *cells in zip(header, *rows, strict=True)}
-    except (ValueError, csv.Error) as error:
-        raise RefusalError("it is not a table of comma-separated values") from error
+    columns = read_columns(data)
     if missing := [name for name in ("format", "study", "link") if not columns.get(name)]:
-        raise RefusalError(
-            f"it has no {missing[0]} column, so it is not the results.csv of a sweep"
-        )
+        raise RefusalError(f"it has no {missing[0]} column, so it is not a sweep's results.csv")
     for found in set(columns["format"]):
         require_format(found, "it")
     if len(set(columns["study"])) > 1:
         raise RefusalError("it mixes different studies")
-    return Results(STUDY.check(columns["study"][0]), columns)
+    return Results(columns["study"][0][:40], columns)
 
 
 def _number(text: str) -> float:

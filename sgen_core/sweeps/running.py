@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,20 +10,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..arrays import Floats
 from ..errors import RefusalError
-from ..models.links import from_link
+from ..measures import Quantity
+from ..measures.kinds import Samples
+from ..measures.registry import sample, task_size
+from ..models.model import Model
 from ..version import VERSION
-from .definition import Definition, Point, Source, define
+from .definition import Definition, Source, SweepPoint, define
 from .executors import pool_of
 from .folder import RESULTS, Folder
-from .measures import MEASURES
 
 if TYPE_CHECKING:
     from pandas import DataFrame
-
-TASK_BUDGET = 5e8  # nominal nanoseconds: about what a kill can lose on each thread
-LARGEST_TASK = 1024  # trials
 
 
 @dataclass(frozen=True)
@@ -53,17 +51,34 @@ def sweep(
     client: Any = None,
     progress: bool = False,
 ) -> "DataFrame":
-    """Run a study, given as a TOML file or as a mapping, and return its results.csv.
+    """Run a measure over a grid, into a folder. Only what the folder lacks is computed.
 
-    Only what the folder lacks is computed: on `workers` threads (by default one for each core), or
-    on the cluster of a `distributed.Client`.
+    Parameters
+    ----------
+    study : a TOML file's path, or a mapping with the same keys: `study`, which names a measure,
+        `link`, `grid`, `trials`, `scale_K` and the measure's options. In a mapping, `study` may be
+        your own function, as for `sg.scan`, and `model` may take the place of `link`.
+    folder : gets results.csv, and the samples from which a later call goes on.
+    workers : threads; by default one for each core.
+    client : a `distributed.Client`, to run on its cluster instead.
+    progress : whether to show a forecast and a progress bar.
+
+    Returns
+    -------
+    The results as a DataFrame, with a row for each point.
+
+    Examples
+    --------
+    >>> study = {"study": "amplitude", "link": "N=50&K=7", "grid": {"gain": [0.5, 1.5]}}
+    >>> sg.sweep(study, "out").amplitude.round(2).tolist()
+    [0.0, 1.53]
     """
     import pandas as pd
 
     run(Folder(Path(folder), define(study)), workers, client, progress)
-    words = dict.fromkeys(("note", "samples"), str)
+    words = dict.fromkeys(("note", "link", "samples"), str)
     table = pd.read_csv(Path(folder) / RESULTS, dtype=words)
-    return table.fillna({"note": ""})
+    return table.fillna({"note": "", "link": ""})
 
 
 def forecast(folder: Folder) -> Forecast:
@@ -71,7 +86,7 @@ def forecast(folder: Folder) -> Forecast:
     study, remaining, cost = folder.definition, 0, 0.0
     folder.versions()
     for point in study.points():
-        missing = study.trials - len(folder.samples(point)[0])
+        missing = study.trials - len(folder.finished(point))
         remaining, cost = remaining + missing, cost + missing * point.job.cost
     return Forecast(study.size, study.size * study.trials, remaining, cost / 1e9)
 
@@ -91,35 +106,36 @@ def run(folder: Folder, workers: int | None, client: Any, progress: bool) -> Non
             total=expected.seconds, bar_format=shown, disable=hidden, mininterval=interval
         ) as bar:
 
-            def keep(label: tuple[Point, range], rows: Floats) -> None:
+            def keep(label: tuple[SweepPoint, range], samples: Samples) -> None:
                 point, trials = label
-                folder.append(point, trials, rows)
+                folder.file_of(point).append(trials, samples)
                 bar.update(min(len(trials) * point.job.cost / 1e9, bar.total - bar.n))
 
             pool.run(_tasks(folder), keep)
         folder.finish(folder.definition.points())
 
 
-def compute(version: str, study: str, options: dict[str, Any], link: str, trials: range) -> Floats:
+def compute(
+    version: str, quantity: Quantity, options: dict[str, Any], model: Model, trials: range
+) -> Samples:
     """One task, in whichever process."""
     if version != VERSION:
         raise RefusalError(f"a worker has SGen Lab {VERSION}, and this sweep is run by {version}")
-    return MEASURES[study].job(from_link(link), **options).sample(trials)
+    return sample(quantity, model, options, trials)
 
 
-def _tasks(folder: Folder) -> Iterator[tuple[tuple[Point, range], Callable[[], Floats]]]:
+def _tasks(folder: Folder) -> Iterator[tuple[tuple[SweepPoint, range], Callable[[], Samples]]]:
     study = folder.definition
-    task = partial(compute, VERSION, study.study, study.options)
+    task = partial(compute, VERSION, study.quantity, study.options)
     for point in study.points():
-        folder.mend(point)
-        for trials in _missing(study, point, folder.samples(point)[0]):
-            yield (point, trials), partial(task, point.link, trials)
+        for trials in _missing(study, point, folder.finished(point, mend=True)):
+            yield (point, trials), partial(task, point.model, trials)
 
 
-def _missing(study: Definition, point: Point, done: np.ndarray) -> Iterator[range]:
+def _missing(study: Definition, point: SweepPoint, done: Collection[int]) -> Iterator[range]:
     """Each gap between the finished trials, in tasks of about equal size."""
-    size = int(np.clip(TASK_BUDGET / point.job.cost, point.job.fewest, LARGEST_TASK))
-    edges = np.concatenate([[-1], done, [study.trials]])
+    size = task_size(point.job, brief=False)
+    edges = np.array([-1, *sorted(done), study.trials])
     for gap in np.flatnonzero(np.diff(edges) > 1):
         first, count = int(edges[gap]) + 1, int(edges[gap + 1] - edges[gap]) - 1
         parts = max(1, round(count / size))

@@ -3,7 +3,8 @@
 import math
 
 from ..models.model import Model
-from .orbit import Mode, first_harmonic, first_harmonic_slope
+from .mode import Mode
+from .saturation import first_harmonic, first_harmonic_slope
 
 
 def phase_diffusion(model: Model, mode: Mode) -> float:

@@ -1,4 +1,4 @@
-"""The chance q(x, y) that a diffusion in a potential escapes before it is back in its well."""
+"""A diffusion in a potential, on a grid: its chance to escape, and how long that takes."""
 
 import numpy as np
 
@@ -6,6 +6,7 @@ from ..arrays import Floats
 from ..jit import kernel
 
 STEEPEST = 30  # the largest rise between neighbours that is followed, in units of the temperature
+TINY = 1e-150
 
 
 def log_committor(
@@ -15,17 +16,33 @@ def log_committor(
 
     The diffusion becomes hops between neighbours, at the rates of Scharfetter and Gummel.
     """
+    home = np.zeros(energy.shape)
+    home[:, 0] = ~escaped[:, 0] / (gap * spacing[1])
+    q = _absorb(_hops(energy, spacing, escaped), home.ravel(), escaped.ravel().astype(float))
+    return np.log(np.maximum(q, 1e-300)).reshape(energy.shape)
+
+
+def passage_moments(energy: Floats, spacing: float, escaped: np.ndarray) -> tuple[Floats, Floats]:
+    """The mean time to escape from each node, and its mean square, at a diffusion constant of 1.
+
+    Under a tiny rate of loss, the chance to be lost before escaping is that rate times the time.
+    """
+    hops, free = _hops(energy, (spacing, spacing), escaped), ~escaped.ravel()
+    mean = _absorb(hops.copy(), 1.0 * ~free, TINY * free) / TINY
+    square = 2 * _absorb(hops, 1.0 * ~free, TINY * mean) / TINY
+    return mean.reshape(energy.shape), square.reshape(energy.shape)
+
+
+def _hops(energy: Floats, spacing: tuple[float, float], escaped: np.ndarray) -> Floats:
+    """Each node's rates to those from a row before it to a row after it."""
     rows, width = energy.shape
-    hops = np.zeros((rows, width, 2 * width + 1))  # to the nodes from `width` before to after
+    hops = np.zeros((rows, width, 2 * width + 1))
     down, across = np.diff(energy, axis=0), np.diff(energy, axis=1)
     hops[:-1, :, -1], hops[1:, :, 0] = (_rate(way * down, spacing[0]) for way in (1, -1))
     hops[:, :-1, width + 1] = _rate(across, spacing[1])
     hops[:, 1:, width - 1] = _rate(-across, spacing[1])
     hops[escaped] = 0
-    home = np.zeros(energy.shape)
-    home[:, 0] = ~escaped[:, 0] / (gap * spacing[1])
-    q = _absorb(hops.reshape(energy.size, -1), home.ravel(), escaped.ravel().astype(float))
-    return np.log(np.maximum(q, 1e-300)).reshape(energy.shape)
+    return hops.reshape(energy.size, -1)
 
 
 def _rate(rise: Floats, spacing: float) -> Floats:

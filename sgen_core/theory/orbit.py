@@ -1,86 +1,38 @@
-"""The orbit that a network settles on: S^t = Σ w tanh(A cos 2πft) (eq 5 and 6)."""
+"""The attractor that a network settles on, and how quickly."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 
-from ..arrays import Floats
+from ..charts import Drawn, View
 from ..models.generator import SequenceGenerator
-from ..models.model import Model
-from ..models.resonance import Resonance
+from ..models.model import Model, require_model
+from ..models.parameters import whole_number
+from ..notation import format_number
+from .crosstalk import crosstalk
+from .mode import Mode, row_amplitudes, sustained
 
-_COSINES = np.cos((np.arange(256) + 0.5) * np.pi / 512)
-_ONE = np.ones(1)
-_AMPLITUDE_GROUPS = 32
 # Rates per sweep. Rows that differ disturb each other, which no formula here follows.
-_DISORDERED_RATES = (0.02, 0.05)
-
-
-def first_harmonic(A: float) -> float:
-    """a₁(A) = (1/π) ∫ tanh(A cos θ) cos θ dθ. Eq 6 has its series, which diverges at A = π/2."""
-    return 2 * float(np.tanh(A * _COSINES) @ _COSINES) / len(_COSINES)
-
-
-def first_harmonic_slope(A: float) -> float:
-    """da₁/dA."""
-    return 2 * float((1 - np.tanh(A * _COSINES) ** 2) @ _COSINES**2) / len(_COSINES)
-
-
-def amplitude(gain: float) -> float:
-    """The field's amplitude at β = gain × β_c: the root of A = gain × a₁(A), or 0 up to onset."""
-    return float(_amplitudes(np.array([gain]))[0])
-
-
-def _amplitudes(gains: Floats, sizes: Floats = _ONE, weights: Floats = _ONE) -> Floats:
-    """The roots of A = gain × Σ weight × a₁(A size)/size. Newton's method, from above."""
-    found = np.zeros(len(gains))
-    above = gains > 1 + 1e-12
-    gain = gains[above]
-    A = np.minimum(4 / np.pi * gain, 2 * np.sqrt(gain * (gain - 1))) / sizes.min()
-    for _ in range(60):
-        output = np.tanh(np.multiply.outer(np.outer(A, sizes), _COSINES))
-        harmonic, slope = output @ _COSINES / sizes, (1 - output**2) @ _COSINES**2
-        scale = 2 * gain / len(_COSINES)
-        step = (A - scale * (harmonic @ weights)) / (1 - scale * (slope @ weights))
-        A = A - step
-        if (abs(step) < 1e-9 * abs(A)).all():
-            break
-    found[above] = abs(A)
-    return found
+DISORDERED_RATES = (0.02, 0.05)
+MOST_SLUGGISH = 200
+LARGEST_CROSSTALK = 0.25  # beyond it the waves are not distinct, and chaos is near
+LONGEST_SHARED_PERIOD = 20  # laps of N steps
+LISTED_MODES = 8
 
 
 @dataclass(frozen=True)
-class Mode(Resonance):
-    """A resonance, and the oscillation that it would sustain alone at the model's β."""
+class Prediction(Drawn):
+    """What theory expects of a model. Where it has no grounds, `reason` says why."""
 
-    gain: float = 0.0  # β over this mode's own onset
-    amplitude: float = 0.0  # A, of the field; the output peaks at weight × tanh A
-
-    @property
-    def oscillates(self) -> bool:
-        return self.amplitude > 0 and not self.is_steady
-
-    @property
-    def is_steady(self) -> bool:
-        """Whether it is a constant or an alternation, which has no phase to run through."""
-        return self.frequency in (0, 0.5)
-
-    def output(self, phase: Floats) -> Floats:
-        """The output at these phases, in turns."""
-        return self.weight * np.tanh(self.amplitude * np.cos(2 * np.pi * phase))
-
-    def loop(self, delay: int = 1, points: int = 361) -> tuple[Floats, Floats]:
-        """The closed curve (S^t, S^(t−delay))."""
-        phase = np.linspace(0, 1, points)
-        return self.output(phase), self.output(phase - delay * self.frequency)
-
-
-@dataclass(frozen=True)
-class Prediction:
     beta_c: float
-    modes: tuple[Mode, ...]
-    survivors: tuple[Mode, ...]  # of each unit's modes above onset, the one expected to win
+    modes: tuple[Mode, ...]  # one for each of the model's, in order
+    # The waves that no rival can displace: the attractors. Those of one unit exclude each other,
+    # and the start decides among them; the likeliest comes first.
+    survivors: tuple[Mode, ...]
+    reason: str = ""
 
     @property
     def active(self) -> list[Mode]:
@@ -88,77 +40,124 @@ class Prediction:
         return [mode for mode in self.modes if mode.amplitude]
 
     @property
-    def dimension(self) -> int:
-        """Of the attractor, if the surviving frequencies do not lock."""
-        return len({mode.frequency for mode in self.survivors if mode.oscillates})
+    def winners(self) -> list[Mode]:
+        """The likeliest survivor of each hidden unit or prototype."""
+        return list({mode.unit: mode for mode in reversed(self.survivors)}.values())[::-1]
+
+    @property
+    def dimension(self) -> int | None:
+        """Of the attractor; None where `reason` is given."""
+        frequencies = {mode.frequency for mode in self.winners if mode.oscillates}
+        return None if self.reason else len(frequencies)
 
     def nearest(self, frequency: float) -> Mode | None:
-        """The active mode that a measured frequency belongs to: rivals can win from some starts."""
+        """The active mode that a measured frequency belongs to."""
         return min(self.active, key=lambda mode: abs(mode.frequency - frequency), default=None)
 
+    def view(self) -> View:
+        rows = []
+        for mode in (self.survivors or self.modes)[:LISTED_MODES]:
+            numbers = mode.frequency, mode.amplitude, mode.gain
+            rows.append((f"k = {mode.wave_number:.3f}", *map(format_number, numbers)))
+        facts = f"β_c = {format_number(self.beta_c)}. "
+        facts += self.reason or f"The attractor has dimension {self.dimension}."
+        return View([], rows, facts, columns=("Frequency", "Amplitude", "Gain"))
 
-def predict(model: Model, finite_size: bool = False, unit: int | None = None) -> Prediction:
-    """β_c, and each mode's frequency and amplitude.
 
-    These are the papers', to leading order in N. With `finite_size`, onsets and frequencies come
-    from the exact linear response, which matters close to onset and for K near 0 or N/2. A
-    network's amplitudes are those of equal rows; `unit` gives that unit's own modes and amplitudes.
+def predict(model: Model, finite_size: bool = True, unit: int | None = None) -> Prediction:
+    """The onset, and each mode's frequency and amplitude, with no simulation.
+
+    Parameters
+    ----------
+    model : any model.
+    finite_size : take onsets and frequencies from the exact linear response. False gives the
+        papers' formulas, which are of leading order in N and poor for φ near ±1 or K near 0 or N/2.
+    unit : of a network, counted from 0: that unit's own modes and amplitudes. Without it, the
+        amplitudes are those of equal rows.
+
+    Returns
+    -------
+    A Prediction, with `beta_c`, `modes`, `survivors`, `dimension` and `reason`. `sg.measure` sets
+    these and the other predictions beside a measurement, where they apply.
+
+    Examples
+    --------
+    >>> mode = sg.predict(sg.Perceptron(N=50, K=17, phi=0.123, beta=1 / 17)).modes[0]
+    >>> print(f"{mode.wave_number:.3f} {mode.amplitude:.3f}")
+    16.882 1.411
     """
-    resonances = model.exact_resonances if finite_size else model.resonances
-    beta_c = min((resonance.onset for resonance in resonances), default=model.beta_c)
-    prototype = None if unit is None else model.prototype(unit)
-    if prototype is not None:
-        resonances = [resonance for resonance in resonances if resonance.unit == prototype]
-    modes = _sustained(resonances, model.beta)
-    started = model.resonances[model.start - 1] if isinstance(model.start, int) else None
-    first = None if started is None else started.index
-    ranked = sorted(modes, key=lambda mode: (mode.index == first, mode.gain))
-    winners = {mode.unit: mode for mode in ranked if mode.amplitude}
-    if prototype is not None and winners:
-        modes = [_of_unit(model, mode, unit or 0, mode is winners[prototype]) for mode in modes]
-        winners = {prototype: modes[winners[prototype].index - modes[0].index]}
-    return Prediction(beta_c, tuple(modes), tuple(winners[key] for key in sorted(winners)))
+    resonances = require_model(model).exact_resonances if finite_size else model.resonances
+    every = sustained(model, resonances)
+    survivors = _survivors(model, every)
+    whole = Prediction(
+        model.onset if finite_size else model.beta_c,
+        tuple(mode for mode in every if not mode.is_side),
+        tuple(survivors),
+    )
+    whole = replace(whole, reason=_obstacle(model, whole))
+    if unit is None or not model.is_ring:
+        return whole
+    return _of_unit(model, whole, whole_number("unit", unit, 0, model.N))
 
 
-def row_amplitudes(model: Model, mode: Mode) -> Floats:
-    """A(j) of every unit that has this mode, and 0 of the others: eq 11, without its factor 1/2.
-
-    A(j) is proportional to R(j), and the constant is the one at which the rows sustain it.
-    """
-    shares = model.shares(mode)
-    sizes: Floats = np.abs(shares)
-    own = shares[shares != 0]
-    if not mode.oscillates or np.ptp(abs(own)) < 1e-9:
-        return mode.amplitude * sizes
-    groups = np.array_split(own[np.argsort(abs(own))], min(len(own), _AMPLITUDE_GROUPS))
-    weights = np.array([group.real.sum() for group in groups]) / own.real.sum()
-    means = np.array([abs(group).mean() for group in groups])
-    return float(_amplitudes(np.array([mode.gain]), means, weights)[0]) * sizes
+def _survivors(model: Model, modes: Sequence[Mode]) -> list[Mode]:
+    started = model.start - 1 if isinstance(model.start, int) else None
+    active: dict[int, list[Mode]] = {}
+    for mode in sorted(modes, key=lambda mode: -mode.gain):
+        if mode.amplitude and mode.sluggishness > 0:
+            active.setdefault(mode.unit, []).append(mode)
+    found = []
+    for _, (strongest, *others) in sorted(active.items()):
+        stable = [strongest, *(mode for mode in others if strongest.gain * mode.slope < 1)]
+        found += sorted(stable, key=lambda mode: mode.index != started or mode.is_side)
+    return found
 
 
-def _of_unit(model: Model, mode: Mode, unit: int, wins: bool) -> Mode:
-    if wins:
-        return replace(mode, amplitude=float(row_amplitudes(model, mode)[unit]))
-    return replace(mode, amplitude=mode.amplitude * abs(model.shares(mode)[unit]))
+def _obstacle(model: Model, found: Prediction) -> str:
+    """Why the attractor is not the rest, loop or torus that the modes alone would give."""
+    winners = found.winners
+    if not winners:
+        return _obstacle_to_rest(model)
+    if max(crosstalk(model, mode, winners) for mode in winners[:LISTED_MODES]) > LARGEST_CROSSTALK:
+        return "The modes disturb each other too much for the theory of separate waves."
+    if not model.is_ring and _are_commensurate(model, winners):
+        return "The modes' frequencies are commensurate, so the orbit does not fill a torus."
+    return ""
 
 
-def _sustained(resonances: list[Resonance], beta: float) -> list[Mode]:
-    gains = beta * np.array([resonance.response for resonance in resonances])
-    modes = []
-    for resonance, gain, A in zip(resonances, gains.tolist(), _amplitudes(gains), strict=True):
-        A = _steady_amplitude(gain) if resonance.frequency in (0, 0.5) else float(A)
-        modes.append(Mode(**vars(resonance), gain=gain, amplitude=A))
-    return modes
+def _obstacle_to_rest(model: Model) -> str:
+    if not (model.exact_resonances or model.incoherent_gain):
+        return "These weights are not made of modes, so there is no theory for them."
+    if model.beta * model.incoherent_gain > 1:
+        return "No mode is above its own onset, but together the weights keep the network moving."
+    # The largest eigenvalue of a random matrix strays from its limit by about 1/√N.
+    if model.incoherent_gain and model.true_gain * (1 + 3 / math.sqrt(model.N)) > 1:
+        return "So near onset, the draw of the weights decides between rest and motion."
+    return ""
 
 
-def _steady_amplitude(gain: float) -> float:
-    """The root of A = gain × tanh A. Newton's steps fall to it from above."""
-    if gain <= 1 + 1e-12:
-        return 0.0
-    A = gain
-    for _ in range(50):
-        A -= (A - gain * math.tanh(A)) / (1 - gain * (1 - math.tanh(A) ** 2))
-    return A
+def _are_commensurate(model: Model, winners: Sequence[Mode]) -> bool:
+    """Whether two lines, at K − φ, both come back to their phases within a few laps."""
+    laps = np.arange(1, LONGEST_SHARED_PERIOD + 1)
+    turns = [laps * model.resonances[m.index].wave_number for m in winners if m.oscillates]
+    whole = [abs(count - count.round()) < 1e-9 for count in turns]
+    return any((first & second).any() for first, second in combinations(whole, 2))
+
+
+def _of_unit(model: Model, whole: Prediction, unit: int) -> Prediction:
+    prototype = model.prototype(unit)
+    if prototype is None:
+        return whole
+
+    def own(modes: Sequence[Mode]) -> tuple[Mode, ...]:
+        return tuple(as_seen_by(model, mode, unit) for mode in modes if mode.unit == prototype)
+
+    return replace(whole, modes=own(whole.modes), survivors=own(whole.survivors))
+
+
+def as_seen_by(model: Model, mode: Mode, unit: int) -> Mode:
+    """With the amplitude that one unit of a network has, where rows differ."""
+    return replace(mode, amplitude=float(row_amplitudes(model, mode)[unit]))
 
 
 def memory(model: Model) -> float:
@@ -168,15 +167,17 @@ def memory(model: Model) -> float:
 
 def relaxation_rate(model: Model) -> float:
     """How fast the slowest disturbance of the orbit shrinks, per `memory`."""
-    by_unit: dict[int, list[float]] = {}
-    for resonance in model.exact_resonances:
-        by_unit.setdefault(resonance.unit, []).append(model.beta * resonance.response)
+    by_unit: dict[int, list[tuple[float, float]]] = {}
+    for one in model.exact_resonances:
+        by_unit.setdefault(one.unit, []).append((model.beta * one.response, abs(one.sluggishness)))
     rate = 0.5
-    for gains in map(sorted, by_unit.values()):
-        contested = len(gains) > 1 and gains[-2] > 1  # rivals part at a third of the rate
-        rate = min(rate, abs(gains[-1] - 1) / (3 if contested else 1))
+    for *rivals, (gain, sluggishness) in map(sorted, by_unit.values()):
+        contested = bool(rivals) and rivals[-1][0] > 1  # rivals part at a third of the rate
+        own = min(0.5, abs(gain - 1) / (3 if contested else 1))
+        rate = min(rate, own / min(max(sluggishness, 1), MOST_SLUGGISH))
     if not isinstance(model, SequenceGenerator) and len(model.resonances) != 1:
-        slowest, fastest = _DISORDERED_RATES
+        slowest, fastest = DISORDERED_RATES
         rate = min(max(rate, slowest), fastest, max(abs(model.gain - 1), slowest / 10))
     # At onset itself only noise, through the cubic term, sets a rate.
-    return max(rate, min(0.5, model.sigma / math.sqrt(model.N)), 1e-9)
+    floor = min(0.5, model.sigma / math.sqrt(model.N)) if abs(model.true_gain - 1) < 0.1 else 0
+    return max(rate, floor, 1e-9)

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from scipy import signal
 
 import sgen_core as sg
-from sgen_core.analysis.loop import Loop, NoLoopError
+from sgen_core.analysis.loop import Loop, refined
+from sgen_core.analysis.recurrence import Shape, in_order_of_phase, recurrence
 from sgen_core.analysis.survival import WaitingTimes
 
 rng = np.random.default_rng(1)
@@ -26,22 +27,39 @@ def test_a_line_is_found_between_bins(frequency, phase):
     assert sg.power_spectrum(x).peak() == pytest.approx(frequency, abs=1e-3 / 1024)
 
 
-@pytest.mark.parametrize("turn", [0.3819660113, 7 / 40], ids=["dense", "locked"])
-def test_offset_from_a_circle_is_the_difference_of_radii(turn):
-    clean = 2 * np.exp(2j * np.pi * turn * np.arange(8000))
-    radius = rng.uniform(1.7, 2.3, 999)
-    points = radius * np.exp(2j * np.pi * rng.random(999))
-    offsets = Loop.through(clean.real, clean.imag).offsets(points.real, points.imag)
-    np.testing.assert_allclose(offsets, radius - 2, atol=2e-5)
+def test_a_series_mean_is_not_its_strongest_line():
+    x = 50 + np.cos(2 * np.pi * 0.136 * np.arange(1000)) + rng.normal(size=1000)
+    assert sg.power_spectrum(x).peak() == pytest.approx(0.136, abs=1e-3)
+    assert sg.power_spectrum(x, 100).peak() == pytest.approx(0.136, abs=3e-3)
+    assert sg.power_spectrum(np.full(64, 0.3)).peak() == 0
+
+
+@given(st.floats(0.02, 0.2) | st.sampled_from([7 / 40, 1 / 9 + 1e-7]))
+def test_the_loop_of_a_sinusoid_is_its_ellipse_however_its_points_fall(turn):
+    x = np.cos(2 * np.pi * turn * np.arange(8192))
+    found = recurrence(x)
+    assert found.shape in (Shape.LOOP, Shape.CYCLE)
+    now, before = refined(in_order_of_phase(x, found), 4096)
+    loop, step = Loop.through(now + 1j * before), 2 * np.pi * turn
+    phase, offsets = rng.uniform(0, 2 * np.pi, 500), rng.uniform(-1e-3, 1e-3, 500)
+    along = np.sin(phase) + 1j * np.sin(phase - step)
+    points = np.cos(phase) + 1j * np.cos(phase - step) + 1j * offsets * along / abs(along)
+    np.testing.assert_allclose(loop.offsets(points.real, points.imag), offsets, atol=2e-7)
 
 
 @pytest.mark.parametrize(
-    ("shape", "x"),
-    [("point", np.ones(99)), ("cycle", np.arange(99.0) % 3), ("area", rng.random(999))],
+    ("shape", "lag", "x"),
+    [
+        (Shape.REST, 0, 0.5 ** np.arange(999)),
+        (Shape.CYCLE, 1, np.ones(99)),
+        (Shape.CYCLE, 3, np.arange(99.0) % 3),
+        (Shape.TANGLE, None, rng.normal(size=999)),
+        (Shape.TANGLE, None, np.cos(np.outer(np.arange(30_000), [1, 2**0.5])).sum(axis=1)),
+    ],
 )
-def test_what_is_not_a_loop_is_named(shape, x):
-    with pytest.raises(NoLoopError, match=shape):
-        Loop.through(x[1:], x[:-1])
+def test_what_is_not_a_loop_is_named(shape, lag, x):
+    assert recurrence(x).shape is shape
+    assert lag in (None, recurrence(x).lag)
 
 
 def test_waiting_time_errors_match_the_scatter_of_a_censored_exponential():

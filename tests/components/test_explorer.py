@@ -110,21 +110,21 @@ EDGES = {
     "gain=0.8&sigma=0.03": "Below onset",
     "gain=0.8": "decayed to zero",
     "gain=1&sigma=0.03": "At onset",
-    "N=50&K=17&gain=1": "Not settled",
+    "N=5000&K=17&gain=1.006": "Not settled",
     "gain=12&sigma=0.03": "Saturated",
     "gain=1000&sigma=0.03": "Saturated",
     "beta=0&sigma=0.03": "Below onset",
     "sigma=0": "With σ = 0",
     "phi=0": "same few points|repeats|periodic",
-    "phi=1&beta=0.06&sigma=0.03": "β_c is infinite",
-    "phi=-1&beta=0.06": "β_c is infinite",
+    "phi=1&beta=0.06&sigma=0.03": "Below onset",
+    "phi=-1&beta=0.06": "Below onset",
     "K=17&R=0&beta=1&sigma=0.03": "β_c is infinite",
     "K=0&sigma=0.03": "rests at one value",
     "K=25&sigma=0.03": "flips between two values",
     "K=40&sigma=0.03": "mirror image",
     "N=2&sigma=0.03": "need N of at least 9",
     "N=4&sigma=0.03": "need N of at least 9",
-    "sigma=10": "noise is as large as the loop",
+    "sigma=10": "shakes the field too hard",
     "arch=committee&sigma=0": "fills an area",
     "gain=0.9&sigma=0.1&tie=on": "not above onset",
 }
@@ -163,7 +163,7 @@ def test_a_frame_is_under_40_kb(link):
 
 def test_a_figures_script_prints_its_measurements(capsys):
     exec(app.server.test_client().get("/api/export/figure.py?figure=noisy-2").text, {})
-    assert "Amplitude A\t1.410" in capsys.readouterr().out
+    assert "Amplitude A: 1.410" in capsys.readouterr().out
 
 
 def test_the_page_names_a_key_that_has_no_effect_and_python_knows_the_pages_keys():

@@ -19,7 +19,7 @@ def view(name, link):
 
 
 def numbers(reading):
-    return float(reading.measured), float(reading.predicted)
+    return float(reading[1].split()[0]), float(reading[2])
 
 
 def test_the_first_panels_follow_the_chosen_units_prototype():
@@ -27,10 +27,12 @@ def test_the_first_panels_follow_the_chosen_units_prototype():
     for prototype, line in enumerate((223.4, 139.1)):
         unit = 1 + next(unit for unit in range(99) if model.prototype(unit) == prototype)
         link = f"arch=network&R_spread=0.4&unit={unit}"
-        measured, predicted = numbers(view("spectrum", link).readings[0])
-        assert (measured, predicted) == (pytest.approx(line, abs=1.5), line)
-        measured, predicted = numbers(view("portrait", link).readings[0])
-        assert measured == pytest.approx(predicted, rel=0.1)
+        spectrum = view("spectrum", link)
+        assert float(spectrum.readings[0].measured) == pytest.approx(line, abs=1.5)
+        assert spectrum.charts[0].traces[0].at == pytest.approx(line, abs=1.5)
+        orbit = view("portrait", link).charts[0].traces[-1]
+        measured = float(view("portrait", link).readings[0].measured.split()[0])
+        assert np.arctanh(max(orbit.x)) == pytest.approx(measured, rel=0.1)
         measured, predicted = numbers(view("waves", link).readings[0])
         assert measured == pytest.approx(predicted, abs=0.05)
 
@@ -52,8 +54,8 @@ def test_dragging_alpha_holds_the_gain_and_turns_order_into_chaos():
     chaotic, _ = apply_edit(ordered, "alpha-slider", "19")
     assert (chaotic.model.alpha, chaotic.model.gain) == (20, 2)
     for scene, motion in ((ordered, "periodic or quasiperiodic"), (chaotic, "chaotic")):
-        assert view("units", scene.link).readings[0].predicted == motion
-        assert view("lyapunov", scene.link).readings[0].predicted == motion
+        assert view("units", scene.link).readings[0][2] == motion
+        assert view("lyapunov", scene.link).readings[0][2] == motion
         _, late = numbers(view("correlation", scene.link).readings[1])
         assert (late < 0.1) == (motion == "chaotic")
 
@@ -93,7 +95,5 @@ def test_odd_networks_are_drawn_or_explained(link):
 
 def test_predictions_are_withdrawn_where_they_do_not_apply():
     assert "do not apply" in view("spectrum", "arch=network&N=200&alpha=20").note
-    assert not view("spectrum", "arch=network&N=200").note
-    assert (
-        "keep the network moving" in view("portrait", "arch=row-modes&N=200&gamma=70&gain=0.9").note
-    )
+    assert not view("spectrum", "arch=common-phase").note
+    assert "chaotic" in view("portrait", "arch=row-modes&N=200&gamma=70&gain=0.9&phases=wide").note

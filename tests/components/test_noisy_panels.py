@@ -48,7 +48,7 @@ def test_coherence_offers_a_setting_that_works(link):
 
 @pytest.mark.parametrize(
     ("link", "caution"),
-    [("N=40&K=10&gain=2&sigma=0.03", "locked"), ("N=20&K=7&phi=0.1&sigma=3", "lower bound")],
+    [("N=40&K=10&gain=2&sigma=0.03", "locked"), ("N=20&K=7&phi=0.1&sigma=3", "cannot be read")],
 )
 def test_coherence_says_when_its_closed_form_cannot_apply(link, caution):
     assert caution in whole_view("coherence", link).note
@@ -66,4 +66,4 @@ def test_a_point_of_the_hopf_diagram_changes_only_the_gain():
 def test_a_well_too_deep_to_leave_is_said_to_be_so():
     view = first_view("crossing", "sigma=0.03&tau=0.4")
     assert "still in its well" in view.note
-    assert "Passage" in first_view("crossing", view.offer.link).readings[-1].label
+    assert "Passage" in first_view("crossing", view.offer.link).readings[-1][0]

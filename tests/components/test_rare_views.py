@@ -4,8 +4,8 @@ import pytest
 
 import sgen_core as sg
 from components.explore.explorer import PANELS, open_link
-from components.sweep_view import plot
 from sgen_core.studies.passages import rival_modes
+from sgen_core.sweeps.plotting import plot
 from sgen_core.sweeps.results import read_results
 
 
@@ -18,9 +18,10 @@ def finished(link):
 
 def test_the_panel_estimates_what_direct_trials_cannot_reach():
     view = finished("N=400&sigma=0.1&tau=0.06")
-    assert re.search(r"about (1\.[6-9]|2|2\.[12])×10¹² steps.*rare-event estimate", view.note)
+    assert "rare-event estimate" in view.note
     expected = sg.rare_escape(rival_modes(400, 0.06, 0.1, "gaussian", 1), 128).time
     assert view.readings[0].measured == str(expected)
+    assert expected.value == pytest.approx(1.9e12, rel=0.15)
 
 
 @pytest.mark.parametrize(
@@ -43,7 +44,7 @@ def test_a_sweeps_missing_points_are_counted_and_its_text_stays_text():
     rows = ["N,noise,width,width_error,link,study,format", "5,x,,,N=5,width,1"]
     rows += [f"{N},<b>,{1 / N},0.001,//elsewhere/?N={N},width,1" for N in (10, 20, 40)]
     view = plot(read_results("\n".join(rows).encode()), "N", "width", "power", False)
-    assert "1 of the points" in view.note
+    assert "can show: 1 of the points" in view.note
     assert view.readings[0].measured.startswith("−1.0")
     assert view.charts[0].traces[-1].links == ["N=10", "N=20", "N=40"]
     assert "<b>" not in str(view.to_json())

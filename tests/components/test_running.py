@@ -153,8 +153,9 @@ def test_a_settled_modes_amplitude_is_the_one_in_theory(arch):
 
 @given(st.integers(8, 60), st.floats(0.01, 3), st.floats(0, 6))
 def test_the_meter_reads_a_pure_wave_exactly(N, amplitude, phase):
-    wave = amplitude * np.cos(2 * np.pi * (3 - 0.3) * np.arange(N) / N + phase)
-    meter = ModeMeter.of(sg.Perceptron(N=N, K=3, phi=0.3))
+    model = sg.Perceptron(N=N, K=3, phi=0.3)
+    turns = sg.predict(model).modes[0].frequency * np.arange(N)
+    wave, meter = amplitude * np.cos(2 * np.pi * turns + phase), ModeMeter.of(model)
     assert meter.amplitudes(wave) == pytest.approx([amplitude])
 
 

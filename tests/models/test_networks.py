@@ -12,7 +12,7 @@ from sgen_core.models import draws
 from sgen_core.models.architectures import ARCHITECTURES
 from sgen_core.models.dense_network import CustomNetwork, RandomNetwork
 from sgen_core.models.network import Network, RowModeNetwork, ToeplitzNetwork
-from sgen_core.theory.orbit import row_amplitudes
+from sgen_core.theory.mode import row_amplitudes
 
 NETWORKS = [arch for arch in ARCHITECTURES if sg.from_link(f"arch={arch}").is_ring]
 rules = st.sampled_from(["sequential", "parallel"])
@@ -154,7 +154,7 @@ def test_each_unit_has_its_predicted_frequency_and_amplitude(rule):
 
 def test_row_amplitudes_solve_eq_6_without_its_half():
     model = sg.from_link("arch=row-amplitudes&N=400&K=7&R_spread=0.9&gain=2")
-    A, R = row_amplitudes(model, sg.predict(model).modes[0]), abs(row_modes(model)[:, 7])
+    A, R = row_amplitudes(model, sg.predict(model, False).modes[0]), abs(row_modes(model)[:, 7])
     cosine = np.cos(np.linspace(0, 2 * np.pi, 400, endpoint=False))
     f1 = (np.tanh(np.outer(A, cosine)) * cosine).mean(axis=1)
     np.testing.assert_allclose(A, model.beta * R * f1.sum(), rtol=1e-3)

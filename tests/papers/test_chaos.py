@@ -1,7 +1,13 @@
-"""The second paper's figures, against a simulation that was written independently of this one."""
+"""The second paper's figures, against a simulation that was written independently of this one.
+
+That summed the dense matrix literally for Figs 1 to 3, over 8 to 20 seeds. For the thresholds it
+used this protocol with 6 to 20 seeds a point: 1,000 sweeps of transient and 1,024 measured.
+"""
 
 import math
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -59,7 +65,7 @@ def test_figure_3_lacks_a_peak_until_it_is_repaired():
 
 
 def test_thresholds_in_alpha():
-    found = findings_of(alpha.scan(1, False), 128, [1, 2, 3, 4, 5, 6, 7, 9, 12, 16, 19, 23])
+    found = findings_of(alpha.ladders(1, False), 128, [1, 2, 3, 4, 5, 6, 7, 9, 12, 16, 19, 23])
     expected = {scan.BROAD: 5.7, scan.WEAK: 5.7, scan.DEVELOPED: 6.9, scan.STRONG: 19.3}
     for criterion, value in expected.items():
         assert_agrees(found.thresholds(criterion)[128], value, 0.4)
@@ -67,7 +73,7 @@ def test_thresholds_in_alpha():
 
 
 def test_thresholds_in_gamma_depend_on_the_phases():
-    whole = gamma.scan(1, False)
+    whole = gamma.ladders(1, False)
     found = findings_of(whole, 128, [8, 14, 20, 28, 40, 63])
     assert_agrees(found.thresholds(scan.ONSET)[128], 30, 4)
     shared = findings_of(replace(whole, family=gamma.shared), 128, [8, 20, 40])
@@ -76,7 +82,7 @@ def test_thresholds_in_gamma_depend_on_the_phases():
 
 @pytest.mark.parametrize(("modes", "expected"), [(4, 4.4), (16, 2.4)])
 def test_the_combined_threshold(modes, expected):
-    whole = replace(combined.scan(1, False), family=lambda *cell: combined.network(256, *cell))
+    whole = replace(combined.ladders(1, False), family=lambda *cell: combined.network(256, *cell))
     found = findings_of(whole, modes, [round(expected) + step for step in (-1, 0, 1, 2)])
     assert_agrees(found.thresholds(scan.DEVELOPED)[modes], expected, 0.2)
 
@@ -96,3 +102,11 @@ def test_a_scan_can_be_drawn_from_its_first_task(id):
     outcome = plan.reduce([plan.tasks[0]()])
     assert outcome.verdict is Verdict.UNDECIDED
     assert sg.from_link(outcome.charts[0].traces[-1].links[0]).is_ring
+
+
+@pytest.mark.parametrize("id", ["alpha", "gamma", "gamma-wide", "gamma-shared", "combined"])
+def test_a_scans_verdict_is_the_one_in_the_manual(id):
+    manual = (Path(__file__).parents[2] / "docs/emergence-of-chaos.md").read_text("utf-8")
+    row = re.search(rf"^\| chaos-{id} +\|(.*)\|$", manual, re.MULTILINE)[1].split("|")
+    outcome = sg.reproduce(f"chaos-{id}")
+    assert (row[0].strip(), row[3].strip()) == (outcome.headline.name, outcome.verdict)

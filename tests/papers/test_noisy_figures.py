@@ -19,7 +19,9 @@ from sgen_core.studies.passages import rival_modes
 
 IDS = [figure.id for figure in papers.collections()[0].figures]
 AGAINST_THE_PAPER = {"noisy-16": Verdict.PARTLY, "noisy-escape-noise": Verdict.FAILS}
-# From an independent simulation, with its standard error or its rounding.
+# From an independent program that sums the weights literally, by each figure's own method and
+# parameters, with its standard error or its rounding. It took widths at 40,000 times, phases over
+# 8,000 runs, dimensions over 4 repeats, map escapes over 1,000 runs and network escapes over 200.
 INDEPENDENT = [
     ("noisy-2", "Amplitude A", 1.410, 0.0005),
     ("noisy-2", "K − N × frequency", 0.118, 0.0005),

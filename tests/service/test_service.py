@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 import sgen_core as sg
-from sgen_core.service import budget
-from sgen_core.service import looks as series
+from sgen_core.service import budget, looks
 from sgen_core.service.backend import BoundedCache
 from sgen_core.service.cache import cached, key_of, store
 from sgen_core.service.queue import BusyError, FairQueue
@@ -70,13 +69,13 @@ def test_a_study_advances_in_slices_with_no_state_but_the_cache():
 
 def test_the_page_shows_the_series_that_python_gives():
     model = sg.from_link("arch=committee")
-    run = series.run(series.Look(model))
+    run = looks.run(looks.Look(model))
     np.testing.assert_array_equal(run.series, sg.simulate(model, len(run.series)).series)
 
 
 def test_work_over_the_budget_is_refused():
     with pytest.raises(budget.OverBudgetError, match="too large"):
-        series.run(series.Look(sg.RandomPerceptron(N=4000, rule="parallel")))
+        looks.run(looks.Look(sg.RandomPerceptron(N=4000, rule="parallel")))
 
 
 def test_the_queue_refuses_past_its_limit_and_drops_work_whose_visitor_left():

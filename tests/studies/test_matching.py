@@ -35,9 +35,10 @@ def assert_recovered(hidden, match, scale=1):
 )
 def test_a_hidden_perceptron_is_recovered_at_any_size(K, phi, gain, sigma, N):
     hidden = sg.Perceptron(N=90, K=K, phi=phi, gain=gain, sigma=sigma, seed=9)
-    match = match_generator(40 * sg.simulate(hidden, 20_000).series - 7, N)
+    series = sg.simulate(hidden, 20_000).series
+    match = match_generator(40 * series - 7, N)
     assert_recovered(hidden, match, scale=40)
-    assert match.offset == pytest.approx(-7, abs=0.1)
+    assert match.offset == pytest.approx(40 * series.mean() - 7)
     assert N in (None, match.model.N)
 
 

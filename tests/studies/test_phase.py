@@ -4,8 +4,10 @@ import pytest
 import sgen_core as sg
 from sgen_core.papers.noisy.states import single_mode
 from sgen_core.studies.phase import phase_shifts, phase_study
+from sgen_core.theory.coherence import phase_diffusion
 
-# From an independent simulation: (rule, N, D, its relative error).
+# From an independent program, by the slope of the variance of the K-th Fourier coefficient's phase
+# over 8,000 runs (2,000 under the parallel rule): (rule, N, D, its relative error).
 INDEPENDENT = [
     ("sequential", 20, 5.80e-5, 0.02),
     ("sequential", 200, 6.62e-7, 0.02),
@@ -30,9 +32,11 @@ def test_diffusion_agrees_with_an_independent_simulation(rule, N, D, share):
     ],
 )
 def test_the_closed_form_holds(link):
-    diffusion = phase_study(sg.from_link(link), 1024).run()
-    assert abs(diffusion.D.value - diffusion.predicted) < 3 * diffusion.D.error
-    assert diffusion.coherence_time.value == pytest.approx(2 / diffusion.D.value)
+    model = sg.from_link(link)
+    D, mode = sg.measure(model, "diffusion", trials=1024), sg.predict(model).survivors[0]
+    assert abs(D.value - phase_diffusion(model, mode)) < 3 * D.error
+    assert abs(D.value - D.predicted) < 3 * D.error
+    assert D.details.coherence_time.value == pytest.approx(2 / D.value)
 
 
 def test_weights_given_as_numbers_wander_as_their_mode_does():
@@ -57,8 +61,13 @@ def test_the_variance_does_not_ripple_with_the_place_on_the_orbit():
 
 
 def test_a_locked_orbit_does_not_diffuse():
-    diffusion = phase_study(sg.from_link("N=40&K=10&gain=2&sigma=0.03"), 256).run()
-    assert abs(diffusion.D.value) < diffusion.predicted / 20
+    model = sg.from_link("N=40&K=10&gain=2&sigma=0.03")
+    D = sg.measure(model, "diffusion", trials=256)
+    assert abs(D.value) < phase_diffusion(model, sg.predict(model).modes[0]) / 20
+    assert (D.predicted, D.reason) == (
+        None,
+        "The orbit is locked to period 4, which pins its phase.",
+    )
 
 
 @pytest.mark.parametrize("rule", ["sequential", "parallel"])

@@ -52,6 +52,7 @@ def test_escapes_do_not_depend_on_workers_or_on_how_many_trials_follow():
 
 
 def test_median_escape_matches_an_independent_simulation():
+    """That took 200 trials with a literal sum and an FFT at each step, and gave 1.20 ± 0.08."""
     median = sg.escape_times(RIVALS.replace(N=400, gain=1.0175), trials=1000).median
     assert np.log(median.value * 0.0175 / 400) == pytest.approx(1.20, abs=0.25)
 

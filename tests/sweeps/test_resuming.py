@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import driving
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 from hypothesis import given, settings
@@ -20,7 +21,7 @@ import sgen_core as sg
 from sgen_core import cli
 from sgen_core.sweeps import running
 from sgen_core.sweeps.definition import define
-from sgen_core.sweeps.folder import Folder
+from sgen_core.sweeps.samples import SampleFile
 
 STUDY = """study = "escape"
 link = "N=60&K=7,19&sigma=0.1"
@@ -111,6 +112,17 @@ def test_every_measurement_is_the_same_on_dask(name, tmp_path, client):
     assert results(tmp_path / "dask") == results(tmp_path / "threads")
 
 
+def test_a_users_function_and_own_weights_on_dask(tmp_path, client):
+    def level(model, trial):
+        return sg.simulate(model, 500, trial=trial).series.std()
+
+    model = sg.CustomNetwork(J=np.eye(4, k=1) - np.eye(4, k=-3), beta=1, sigma=0.1)
+    study = {"study": level, "model": model, "grid": {"beta": [0.5, 2]}}
+    sg.sweep(study, tmp_path / "threads")
+    sg.sweep(study, tmp_path / "dask", client=client)
+    assert results(tmp_path / "dask") == results(tmp_path / "threads")
+
+
 def test_a_lost_worker(study, expected, tmp_path, client):
     victim, done_then = next(iter(client.run(os.getpid).values())), []
 
@@ -143,17 +155,16 @@ def test_an_interrupted_run_resumes(study, expected, tmp_path, computed, stop, s
 
 
 def test_a_full_disk(study, expected, tmp_path, computed, monkeypatch, capsys):
-    append, arguments = Folder.append, ["sweep", str(study), "-o", str(tmp_path)]
+    append, arguments = SampleFile.append, ["sweep", str(study), "-o", str(tmp_path)]
 
-    def filling(folder, point, trials, rows):
-        append(folder, point, trials, rows)
+    def filling(file, trials, samples):
+        append(file, trials, samples)
         if saved(tmp_path) > 500:
-            path = tmp_path / folder.samples_name(point)
-            os.truncate(path, path.stat().st_size - 4)
+            os.truncate(file.path, file.path.stat().st_size - 4)
             raise OSError(errno.ENOSPC, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(Folder, "append", filling)
+        patch.setattr(SampleFile, "append", filling)
         with pytest.raises(SystemExit, match="2"):
             cli.main(arguments)
     assert "No space left on device. Finished trials are kept" in capsys.readouterr().err
@@ -226,4 +237,4 @@ def test_check_gives_the_cost_and_writes_nothing(study, tmp_path, capsys):
 def test_a_worker_with_another_version_refuses():
     study = define(SMALL)
     with pytest.raises(ValueError, match="a worker has SGen Lab"):
-        running.compute("0.0", study.study, study.options, SMALL["link"], range(1))
+        running.compute("0.0", study.quantity, study.options, sg.from_link(SMALL["link"]), range(1))

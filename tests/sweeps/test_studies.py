@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 
 import sgen_core as sg
+from sgen_core.scans.laws import LAWS
 from sgen_core.studies.phase import phase_study
 from sgen_core.sweeps.definition import define
-from sgen_core.sweeps.results import LAWS, read_results
+from sgen_core.sweeps.results import read_results
 
 ESCAPE = {"study": "escape", "link": "N=60&K=7,19&gain=1.04&sigma=0.1", "trials": 40}
 ORBIT = "N=50&K=15&phi=0.123&gain=1.434&sigma=0.05"
@@ -57,7 +58,7 @@ def test_a_point_with_no_dimension_is_a_result(tmp_path):
     }
     resting, loop = sg.sweep(study, tmp_path).itertuples()
     assert np.isnan(resting.dimension)
-    assert resting.note == "2 trials showed no dimension"
+    assert resting.note.startswith("The series has decayed to zero")
     assert loop.dimension_low < 1 < loop.dimension_high
 
 
@@ -79,7 +80,7 @@ def test_grid_values_may_be_lists_fractions_and_words():
     ("change", "message"),
     [
         ({"trails": 5, "colour": 1}, "'trails'.*did you mean trials.*'colour'"),
-        ({"study": "escpe"}, "study must be escape, width"),
+        ({"study": "escpe"}, "study must name a measure.*did you mean escape"),
         ({"steps": 5000}, "'steps' is not a key"),
         ({"trials": 1.5}, "trials must be a whole number"),
         ({"format": 2}, "newer"),
@@ -105,12 +106,10 @@ def test_a_wrong_study_is_refused_before_anything_is_written(tmp_path, change, m
     assert not list(tmp_path.iterdir())
 
 
-def test_a_link_copied_from_the_page_is_taken_with_a_word_on_its_view():
-    with pytest.warns(UserWarning, match="tau, panels will have no effect"):
-        copied = define(
-            ESCAPE | {"link": f"http://localhost/?{ESCAPE['link']}&tau=0.1&panels=escape"}
-        )
+def test_a_link_copied_from_the_page_is_taken():
+    copied = define(ESCAPE | {"link": f"http://localhost/?{ESCAPE['link']}&tau=0.1&panels=escape"})
     assert copied == define(ESCAPE)
+    assert not copied.objections
 
 
 @pytest.mark.parametrize(
@@ -143,4 +142,4 @@ def test_each_law_recovers_its_own_formula(law, formula, errors):
     x = np.arange(5.0)
     fit = LAWS[law].fit(x, formula(x), np.full(5, errors))
     assert fit.slope.value == pytest.approx(0.5)
-    assert LAWS[law].curve(fit, np.array(2.5)) == pytest.approx(formula(2.5))
+    assert fit(2.5) == pytest.approx(formula(2.5))

@@ -5,8 +5,7 @@ import pytest
 from scipy import integrate, special
 
 import sgen_core as sg
-from sgen_core.studies.observation import broadening, oscillation, width
-from sgen_core.theory.orbit import amplitude, first_harmonic
+from sgen_core.theory.saturation import amplitude, first_harmonic
 
 
 def test_first_harmonic_is_eq_6_where_its_series_converges_and_the_integral_beyond():
@@ -25,7 +24,8 @@ def test_amplitude_in_its_limits():
     assert amplitude(1e4) == pytest.approx(4e4 / math.pi, rel=1e-5)
 
 
-# Independent simulations of the paper's model.
+# From an independent program that sums the N weights literally: the line of a Hann-windowed FFT,
+# and √2 times the RMS of artanh S. The last column is eq 6, by quadrature.
 @pytest.mark.parametrize(
     ("link", "wave_number", "measured", "predicted"),
     [
@@ -37,11 +37,14 @@ def test_amplitude_in_its_limits():
 )
 def test_settled_orbit_has_its_frequency_and_amplitude(link, wave_number, measured, predicted):
     model = sg.from_link(link)
-    found = oscillation(model, sg.simulate(model, 50_000))
-    assert found.frequency * model.N == pytest.approx(wave_number, abs=1e-3)
-    assert found.mode.wave_number == pytest.approx(model.K[0] - model.phi[0])
-    assert found.amplitude == pytest.approx(measured, abs=1e-3)
-    assert found.mode.amplitude == pytest.approx(predicted, abs=1e-3)
+    line, field = sg.measure(model, "frequency"), sg.measure(model, "amplitude")
+    assert np.multiply([line.value, line.predicted], model.N) == pytest.approx(
+        wave_number, abs=1e-3
+    )
+    assert [field.value, field.predicted] == pytest.approx([measured] * 2, abs=1e-3)
+    leading = sg.predict(model, finite_size=False).modes[0]
+    assert leading.wave_number == pytest.approx(model.K[0] - model.phi[0])
+    assert leading.amplitude == pytest.approx(predicted, abs=1e-3)
 
 
 def test_two_of_the_committees_three_modes_live():
@@ -53,13 +56,12 @@ def test_two_of_the_committees_three_modes_live():
     np.testing.assert_allclose(lines, [0.83, 0.56, 0], atol=0.01)
 
 
-def widths(link, samples=400_000):
-    model = sg.from_link(link)
-    noisy, clean = (sg.simulate(m, samples) for m in (model, model.replace(sigma=0)))
-    found = broadening(model, noisy, clean, 40_000)
-    return width(found.output).value, width(found.stored).value, found.predicted_width
+def widths(link):
+    found = sg.measure(sg.from_link(link), "width", trials=3)
+    return found.value, found.more["stored_width"], found.predicted
 
 
+# From the same program: the distance to a clean loop of 2,000 vertices, at 40,000 times.
 @pytest.mark.parametrize(("N", "independent"), [(20, 0.0108), (100, 0.00489), (400, 0.00243)])
 def test_width_before_noise_shrinks_and_the_stored_one_stays(N, independent):
     link = f"N={N}&K={3 * N // 10}&phi=0.123&gain=1.434&sigma=0.0577&noise=uniform"

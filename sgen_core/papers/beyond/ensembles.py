@@ -28,5 +28,5 @@ def rare_plan(
         return outcome({model: one for model, one in found.items() if one.is_reliable})
 
     steps = {model: n * repeat_steps(model) for model, n in repeats.items()}
-    seconds = sum(count * (1.5 + len(model.K) / 4) for model, count in steps.items()) / 1e9
+    seconds = sum(count * model.line.lane_cost for model, count in steps.items()) / 1e9
     return Plan([task for _, task in work], reduce, sum(steps.values()), seconds)

@@ -17,7 +17,7 @@ from .transition import (
     STRONG,
     WEAK,
     Findings,
-    Scan,
+    Ladders,
     ladder,
 )
 
@@ -29,19 +29,19 @@ def network(N: int, alpha: int, seed: int) -> Model:
     return Network(N=N, alpha=alpha, beta=4 * alpha / N, seed=seed)
 
 
-def scan(seed: int, full: bool) -> Scan:
+def ladders(seed: int, full: bool) -> Ladders:
     sizes = (64, 128, 256, 512, 1024, 2048, 4096) if full else (64, 128, 256, 512)
     grids = {N: ladder(1, 8 + 1.7 * math.sqrt(N), 1.22) for N in sizes}
-    return Scan(network, "N", "α", grids, 32 if full else 24, seed)
+    return Ladders(network, "N", "α", grids, 32 if full else 24, seed)
 
 
 def plan(seed: int, full: bool) -> Plan:
-    return scan(seed, full).plan(_outcome)
+    return ladders(seed, full).plan(_outcome)
 
 
 def _outcome(findings: Findings) -> Outcome:
     chart, fits = findings.scaling(CRITERIA)
-    N, grid = max(findings.scan.grids.items())
+    N, grid = max(findings.ladders.grids.items())
     root = min(grid, key=lambda alpha: abs(alpha - math.sqrt(N)))
     slopes = [
         Measurement(f"δ, {criterion.name}", fit and fit.slope, SQUARE_ROOT)

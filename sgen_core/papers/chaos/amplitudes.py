@@ -13,9 +13,13 @@ from ...models.links import to_link
 from ...models.model import Model
 from ...models.network import RowAmplitudeNetwork
 from ...studies.exponents import lyapunov
-from ...studies.simulation import simulate
-from ...studies.units import field_amplitudes, row_sizes
-from ...theory.orbit import first_harmonic, predict, row_amplitudes
+from ...studies.fields import field_amplitude
+from ...studies.observation import watch
+from ...studies.simulation import Simulation
+from ...studies.units import row_sizes
+from ...theory.mode import row_amplitudes
+from ...theory.orbit import predict
+from ...theory.saturation import first_harmonic
 from ..drawing import reported, theory
 from ..figure import Figure, Outcome, Plan
 from ..verdict import Claim, Measurement
@@ -38,17 +42,19 @@ class Sample:
 
 
 def sample(model: Model) -> Sample:
-    run = simulate(model, SWEEPS, transient=2000)
-    R, A = row_sizes(model), field_amplitudes(run.output)
+    simulation = Simulation(model)
+    simulation.skip(2000)
+    series, _, fields = watch(simulation, SWEEPS, np.arange(model.N + 1))
+    R, A = row_sizes(model), field_amplitude(fields)
     f1 = np.array([first_harmonic(amplitude) / 2 for amplitude in A])
-    exponents = lyapunov(model, 2048, count=2, transient=0, initial=run.state).exponents
+    exponents = lyapunov(model, 2048, count=2, transient=0, initial=simulation.state).exponents
     return Sample(
-        run.series[:1500, :5].copy(),
+        series[:1500, :5].copy(),
         R,
         A,
         model.beta / 2 * float(np.mean(f1.sum() - f1)),
-        float(np.mean(row_amplitudes(model, predict(model).modes[0]) / R)),
-        model.N * power_spectrum(run.series[:, 0]).peak(),
+        float(np.mean(row_amplitudes(model, predict(model, finite_size=False).modes[0]) / R)),
+        model.N * power_spectrum(series[:, 0]).peak(),
         measured_onset(model) / model.beta_c,
         [exponent.value for exponent in exponents],
     )
@@ -102,7 +108,7 @@ FIG_1 = Figure(
     paper="five loops at N = 101, β = 0.035 and R within 0.5 to 1.5; eq 5 to 7",
     method=(
         f"Each sample of the amplitudes runs for {SWEEPS:,} sweeps; the first is drawn. A(j) is √2 "
-        "times the RMS of artanh S. The onset is the β at which a disturbance of rest stops "
+        "times the RMS of its field. The onset is the β at which a disturbance of rest stops "
         "shrinking. A closed curve has one zero exponent, and the next is negative. The equations "
         "are of leading order, so a share 2/N is allowed."
     ),

@@ -9,7 +9,7 @@ from ...models.network import Network
 from ..figure import Figure, Outcome, Plan
 from ..verdict import Claim, Measurement
 from .alpha import GAIN
-from .transition import ALLOWANCE, DEVELOPED, METHOD, ONSET, Findings, Scan, ladder
+from .transition import ALLOWANCE, DEVELOPED, METHOD, ONSET, Findings, Ladders, ladder
 
 CRITERIA = (DEVELOPED, ONSET)
 
@@ -18,19 +18,19 @@ def network(N: int, gamma: int, alpha: int, seed: int) -> Model:
     return Network(N=N, alpha=alpha, gamma=gamma, phases="shared", beta=4 * alpha / N, seed=seed)
 
 
-def scan(seed: int, full: bool) -> Scan:
+def ladders(seed: int, full: bool) -> Ladders:
     N = 1024 if full else 512
     grids = {gamma: ladder(1, 2 + 0.7 * math.sqrt(N / gamma), 1.2) for gamma in (1, 2, 4, 8, 16)}
-    return Scan(partial(network, N), "γ", "α", grids, 32 if full else 12, seed)
+    return Ladders(partial(network, N), "γ", "α", grids, 32 if full else 12, seed)
 
 
 def plan(seed: int, full: bool) -> Plan:
-    return scan(seed, full).plan(_outcome)
+    return ladders(seed, full).plan(_outcome)
 
 
 def _outcome(findings: Findings) -> Outcome:
     chart, fits = findings.scaling(CRITERIA)
-    law, N = Claim(-0.5, allowance=ALLOWANCE, scale=1), findings.scan.model(1, 1).N
+    law, N = Claim(-0.5, allowance=ALLOWANCE, scale=1), findings.ladders.model(1, 1).N
     slopes = [
         Measurement(f"Exponent of γ in the threshold α, {criterion.name}", fit and fit.slope, law)
         for criterion, fit in zip(CRITERIA, fits, strict=True)

@@ -23,7 +23,7 @@ from .transition import (
     WEAK,
     Criterion,
     Findings,
-    Scan,
+    Ladders,
     ladder,
 )
 
@@ -46,27 +46,26 @@ def shared(N: int, gamma: int, seed: int) -> Model:
     return by_row(N, gamma, seed, "shared", R_spread=0.5)
 
 
-def scan(seed: int, full: bool) -> Scan:
+def ladders(seed: int, full: bool) -> Ladders:
     sizes = (64, 128, 256, 512, 1024, 2048) if full else (64, 128, 256, 512)
     grids = {N: ladder(math.sqrt(N) / 2, N / 2 - 1, 1.3) for N in sizes}
-    return Scan(by_row, "N", "γ", grids, 32 if full else 16, seed)
+    return Ladders(by_row, "N", "γ", grids, 32 if full else 16, seed)
 
 
 def plan(seed: int, full: bool) -> Plan:
-    return scan(seed, full).plan(partial(_slopes, (ONSET, BROAD, WEAK, DEVELOPED), SQUARE_ROOT))
+    return ladders(seed, full).plan(partial(_slopes, (ONSET, BROAD, WEAK, DEVELOPED), SQUARE_ROOT))
 
 
 def plan_wide(seed: int, full: bool) -> Plan:
     sizes = (64, 128, 256, 512, 1024) if full else (64, 90, 128, 180, 256)
     grids = {N: ladder(N / 8, N / 2 - 1, 1.2) for N in sizes}
-    reduce = partial(_slopes, (ONSET, WEAK), Claim(0.75, allowance=0.25, scale=1))
-    return Scan(wide, "N", "γ", grids, 16, seed).plan(reduce)
+    return Ladders(wide, "N", "γ", grids, 16, seed).plan(_between)
 
 
 def plan_shared(seed: int, full: bool) -> Plan:
     sizes = (64, 128, 256, 512, 1024) if full else (64, 128, 256)
     grids = {N: ladder(2, N / 2 - 1, 2) for N in sizes}
-    return Scan(shared, "N", "γ", grids, 12, seed).plan(_no_onset)
+    return Ladders(shared, "N", "γ", grids, 12, seed).plan(_no_onset)
 
 
 def _slopes(criteria: Sequence[Criterion], law: Claim, findings: Findings) -> Outcome:
@@ -74,6 +73,18 @@ def _slopes(criteria: Sequence[Criterion], law: Claim, findings: Findings) -> Ou
     slopes = [
         Measurement(f"δ, {criterion.name}", fit and fit.slope, law)
         for criterion, fit in zip(criteria, fits, strict=True)
+    ]
+    return Outcome([findings.rise(), chart], slopes)
+
+
+def _between(findings: Findings) -> Outcome:
+    """Each bound is a claim of its own, which δ must clear by three errors."""
+    criteria, bounds = (ONSET, WEAK), (Claim.above(0.5), Claim.below(1))
+    chart, fits = findings.scaling(criteria)
+    slopes = [
+        Measurement(f"δ, {criterion.name}, against {bound.value:g}", fit and fit.slope, bound)
+        for criterion, fit in zip(criteria, fits, strict=True)
+        for bound in bounds
     ]
     return Outcome([findings.rise(), chart], slopes)
 

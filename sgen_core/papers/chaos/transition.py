@@ -12,16 +12,17 @@ from ...analysis.fits import LineFit, fit_power_law, mean_of
 from ...analysis.thresholds import threshold
 from ...arrays import Floats
 from ...charts import Axis, Chart, Colour, Mark, Trace
+from ...measures import Reading
+from ...measures.kinds import EnsembleMeasure, Job, Samples
 from ...models.model import Model
 from ...studies.exponents import NEUTRAL, lyapunov
-from ...studies.study import batches
 from ..drawing import measured, power_law
-from ..figure import Outcome, Plan, by_cell
+from ..figure import Outcome, Plan, scanning
 from ..verdict import Claim
 from .samples import SWEEPS, TRANSIENT, seeds
 
 Family = Callable[[int, int, int], Model]  # from a series' setting, the scanned value and a seed
-TASK_SECONDS = 0.2
+KEYS = {"N": "N", "α": "alpha", "γ": "gamma"}
 RUN_SWEEPS = TRANSIENT + 1.5 * SWEEPS  # with the disturbance's share of the work
 ALLOWANCE = 0.05  # on an exponent that the paper gives as an order of magnitude
 METHOD = (
@@ -51,10 +52,22 @@ BROAD = Criterion("broad spectrum", lambda _, share: np.nan_to_num(1 - share), n
 WEAK, DEVELOPED, STRONG = map(_exponent_reaches, (0.1, 0.2, 1))
 
 
-def runs(family: Family, setting: int, value: int, chosen: tuple[int, ...]) -> Floats:
-    """λ and the concentration, a row for each seed."""
-    found = [lyapunov(family(setting, value, one), SWEEPS, transient=TRANSIENT) for one in chosen]
-    return np.array([[one.value, one.concentration] for one in found])
+def _runs(family: Family, keys: tuple[str, str], seed: int, model: Model) -> Job:
+    """The exponent and the concentration of a cell's networks, with new disorder each trial."""
+    setting, value = (getattr(model, key) for key in keys)
+
+    def sample(trials: range) -> Samples:
+        chosen = seeds(seed, trials.stop, setting, value)[trials.start :]
+        found = [
+            lyapunov(family(setting, value, one), SWEEPS, transient=TRANSIENT) for one in chosen
+        ]
+        return Samples(np.array([[one.value, one.concentration] for one in found]))
+
+    def reduce(samples: Samples) -> Reading:
+        mean = mean_of(samples.numbers[:, 0])
+        return Reading(mean.value, mean.error, details=samples)
+
+    return Job(("lyapunov", "concentration"), sample, reduce, RUN_SWEEPS * model.wiring.cost)
 
 
 def ladder(low: float, high: float, ratio: float) -> list[int]:
@@ -64,7 +77,7 @@ def ladder(low: float, high: float, ratio: float) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Scan:
+class Ladders:
     """For each setting (N, or γ), the values of `scanned` to try, each with `repeats` runs."""
 
     family: Family
@@ -75,24 +88,15 @@ class Scan:
     seed: int
 
     def plan(self, reduce: Callable[["Findings"], Outcome]) -> Plan:
-        cells, tasks, steps, seconds = [], [], 0.0, 0.0
-        for setting, grid in self.grids.items():
-            for value in grid:
-                chosen = seeds(self.seed, self.repeats, setting, value)
-                model = self.model(setting, value)
-                each = 1e-9 * RUN_SWEEPS * model.wiring.cost
-                for part in batches(self.repeats, max(1, int(TASK_SECONDS / each))):
-                    own = tuple(chosen[part.start : part.stop])
-                    tasks.append(partial(runs, self.family, setting, value, own))
-                    cells.append((setting, value))
-                steps += self.repeats * RUN_SWEEPS * model.N
-                seconds += self.repeats * each
+        cells = [(setting, value) for setting, grid in self.grids.items() for value in grid]
+        keys = KEYS[self.setting], KEYS[self.scanned]
+        runs = EnsembleMeasure("fresh", "λ", partial(_runs, self.family, keys, self.seed))
 
-        def gather(results: list[Floats]) -> Outcome:
-            found = {cell: np.vstack(parts) for cell, parts in by_cell(cells, results).items()}
-            return reduce(Findings(self, found))
+        def outcome(readings: list[Reading]) -> Outcome:
+            tables = (reading.details.numbers for reading in readings)
+            return reduce(Findings(self, dict(zip(cells, tables, strict=False))))
 
-        return Plan(tasks, gather, steps, seconds)
+        return scanning([self.model(*cell) for cell in cells], runs, self.repeats, outcome)
 
     def model(self, setting: int, value: int) -> Model:
         """That of a cell's first run."""
@@ -101,7 +105,7 @@ class Scan:
 
 @dataclass(frozen=True)
 class Findings:
-    scan: Scan
+    ladders: Ladders
     cells: dict[tuple[int, int], Floats]
 
     def exponent(self, setting: int, value: int) -> Estimate | None:
@@ -119,13 +123,13 @@ class Findings:
     def rise(self) -> Chart:
         """The mean exponent against the scanned value, for each setting."""
         traces: list[Trace] = [Mark(0, colour=Colour.MUTED, horizontal=True)]
-        for index, (setting, grid) in enumerate(self.scan.grids.items()):
+        for index, (setting, grid) in enumerate(self.ladders.grids.items()):
             done = [value for value in grid if (setting, value) in self.cells]
             means = [mean_of(self.cells[setting, value][:, 0]) for value in done]
-            models = [self.scan.model(setting, value) for value in done]
-            name, colour = f"{self.scan.setting} = {setting}", Colour.nth(index)
+            models = [self.ladders.model(setting, value) for value in done]
+            name, colour = f"{self.ladders.setting} = {setting}", Colour.nth(index)
             traces += [measured(done, means, models, name, colour, index > 4)] if done else []
-        return Chart(Axis(self.scan.scanned, log=True), Axis("mean exponent, per sweep"), traces)
+        return Chart(Axis(self.ladders.scanned, log=True), Axis("mean exponent, per sweep"), traces)
 
     def scaling(self, criteria: Sequence[Criterion]) -> tuple[Chart, list[LineFit | None]]:
         """The thresholds against the setting, and a power law for each criterion."""
@@ -135,16 +139,19 @@ class Findings:
             found, colour = self.thresholds(criterion), Colour.nth(index)
             x, y = list(found), list(found.values())
             fits.append(fit_power_law(x, y))
-            models = [self.scan.model(setting, round(at.value)) for setting, at in found.items()]
+            models = [self.ladders.model(setting, round(at.value)) for setting, at in found.items()]
             traces += power_law(fits[-1], x or [1], colour)
             traces += [measured(x, y, models, criterion.name, colour, hollow=True)]
-        settings, values = list(self.scan.grids), np.concatenate(list(self.scan.grids.values()))
-        across = Axis(self.scan.setting, (0.8 * min(settings), 1.25 * max(settings)), log=True)
-        up = Axis(f"threshold {self.scan.scanned}", (values.min(), values.max()), log=True)
+        settings, values = (
+            list(self.ladders.grids),
+            np.concatenate(list(self.ladders.grids.values())),
+        )
+        across = Axis(self.ladders.setting, (0.8 * min(settings), 1.25 * max(settings)), log=True)
+        up = Axis(f"threshold {self.ladders.scanned}", (values.min(), values.max()), log=True)
         return Chart(across, up, traces), fits
 
     def _complete(self) -> Iterator[tuple[int, Floats, Floats]]:
-        for setting, grid in self.scan.grids.items():
-            if len(self.cells.get((setting, grid[-1]), ())) == self.scan.repeats:
+        for setting, grid in self.ladders.grids.items():
+            if len(self.cells.get((setting, grid[-1]), ())) == self.ladders.repeats:
                 table = np.array([self.cells[setting, value] for value in grid])
                 yield setting, np.array(grid, float), np.moveaxis(table, -1, 0)

@@ -9,13 +9,14 @@ import numpy as np
 from ...analysis.estimate import Estimate
 from ...analysis.fits import exp_of, fit_power_law, ratio_of, scaled
 from ...charts import Axis, Chart, Curve, Points, Trace
+from ...measures import Reading
 from ...models.links import to_link
 from ...models.model import Model
-from ...studies.phase import Diffusion, default_readings, phase_study, trial_cost
+from ...studies.phase import Diffusion, phase_study, trial_cost
 from ...theory.coherence import coherence_time, phase_diffusion
 from ...theory.orbit import predict
 from ..drawing import measured, power_law, reported, theory
-from ..figure import Figure, Outcome, Plan, by_cell, own_seed
+from ..figure import Figure, Outcome, Plan, own_seed, scanning
 from ..verdict import Claim, Measurement
 from .states import HELD_FIXED, single_mode
 
@@ -65,8 +66,8 @@ def _time_outcome(model: Model, diffusion: Diffusion) -> Outcome:
     return Outcome(
         [Chart(Axis("time, in steps"), Axis("variance of the phase, in rad²"), traces)],
         [
-            Measurement("D, in rad² a step", D, Claim.above(0), predicted),
             Measurement("Exponent of time", diffusion.growth_exponent, Claim(1), 1),
+            Measurement("D, in rad² a step", D, None, predicted),
             Measurement(
                 "Coherence time", diffusion.coherence_time, None, coherence_time(predicted)
             ),
@@ -80,15 +81,11 @@ def against_size(
     sizes = (*SIZES, 800) if full else SIZES
     models = [model(N, own_seed(seed, k), rule=rule) for k, N in enumerate(sizes)]
     trials = (2048 if rule == "parallel" else 8192) * (4 if full else 1)
-    studies = {state: phase_study(state, trials) for state in models}
-    cells = [state for state, study in studies.items() for _ in study.tasks]
 
-    def reduce(results: list[Any]) -> Outcome:
-        D = [studies[state].reduce(cell).D for state, cell in by_cell(cells, results).items()]
-        return _size_outcome(rule, models, D)
+    def outcome(readings: list[Reading]) -> Outcome:
+        return _size_outcome(rule, models, [one.details.D for one in readings])
 
-    tasks = [task for study in studies.values() for task in study.tasks]
-    return Plan(tasks, reduce, *_cost(models, trials, default_readings(models[0])))
+    return scanning(models, "diffusion", trials, outcome)
 
 
 def _size_outcome(rule: str, models: list[Model], D: list[Estimate]) -> Outcome:

@@ -34,7 +34,7 @@ METHOD = (
 )
 GUIDE = (
     "The paper's value is a guide line with no error, which it takes as agreeing with the whole "
-    "number. The gap between the two is the allowance here."
+    "number. So the claim here is the whole number, within the gap between the two."
 )
 SILENT = "The paper gives no K. Here K = {}."
 THREE_UNITS = (
@@ -79,7 +79,7 @@ def _slope(runs: list[CorrelationSum], region: tuple[float, float], dims: list[i
 
 
 def _outcome(case: Case, runs: list[CorrelationSum]) -> Outcome:
-    claim = Claim(case.reported, allowance=round(case.reported - case.expected, 9))
+    claim = Claim(case.expected, allowance=round(case.reported - case.expected, 9))
     measurements = [
         Measurement("Dimension", _slope(runs, case.region, [3, 4]), claim, case.expected),
         *(Measurement(f"Slope for m = {m}", _slope(runs, case.region, [m])) for m in DIMS),

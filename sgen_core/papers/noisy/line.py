@@ -24,6 +24,7 @@ from .diffusion import predicted_diffusion
 SEGMENT = 1 << 18
 STEPS = 4 * SEGMENT
 PHASE_TRIALS = 4096
+KEEPING = 0.1  # a line is a Lorentzian only for slow diffusion, and is cut off at its band's edge
 
 
 def state(N: int, seed: int = 1) -> Perceptron:
@@ -84,7 +85,11 @@ def _outcome(
         width = widths.get(model)
         share = ratio_of(width, scaled(D[model], line_width(1))) if width and model in D else None
         measurements.append(Measurement(f"Width at N = {model.N}", width, None, expected))
-        measurements.append(Measurement(f"Width ÷ (D/2π), both at N = {model.N}", share, None, 1))
+        measurements.append(
+            Measurement(
+                f"Width ÷ (D/2π), both at N = {model.N}", share, Claim(1, allowance=KEEPING), 1
+            )
+        )
         if model in lines:
             shapes += _shape(model, np.mean(lines[model], axis=0), expected, index)
     diffusion = [D[model].value if model in D else math.nan for model in widths]
@@ -123,7 +128,9 @@ FIG_9 = Figure(
     method=(
         "Welch spectra of the stored series, in segments of 2¹⁸ steps. The width, in cycles a "
         "step, is that of the band holding the middle half of the line's power, with a jackknife "
-        "error over the runs. D is measured apart, as for Fig 6."
+        "error over the runs. D is measured apart, as for Fig 6. The width is in keeping "
+        "with D if it is "
+        f"D/2π, within {KEEPING:.0%}."
     ),
     remarks=(
         "The paper gives neither β nor the noise. Here β = 1.5 β_c and the noise is Gaussian with "

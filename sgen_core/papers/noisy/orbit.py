@@ -7,21 +7,19 @@ from functools import partial
 import numpy as np
 
 from ...analysis.embedding import scattered
-from ...analysis.estimate import Estimate
 from ...analysis.fits import mean_of
-from ...analysis.spectrum import power_spectrum
 from ...arrays import Floats
 from ...charts import Axis, Chart, Cloud, Colour, Trace
+from ...measures import amplitude, frequency, width
 from ...models.links import to_link
 from ...models.model import Model
-from ...studies.observation import broadening, width
-from ...studies.simulation import simulate
+from ...studies.observation import Observation
 from ...theory.orbit import predict
 from ..drawing import theory
 from ..figure import Figure, Outcome, Plan
 from ..verdict import Claim, Measurement
 from .states import ORBIT, uniform
-from .width import METHOD, POINTS, pooled, predicted_width
+from .width import METHOD
 
 NOISY_ORBIT = ORBIT.replace(**uniform(0.1))
 STEPS = 1 << 16
@@ -34,22 +32,21 @@ class Orbit:
     wave_number: float
     output: Floats  # (2, points)
     stored: Floats
-    widths: tuple[Estimate, ...] = ()  # before noise, and stored
+    widths: tuple[float | None, ...] = ()  # before noise and stored; then both as predicted
     reach: float = math.nan  # the stored points' deepest step inside, over the hole's radius
 
 
 def orbit(model: Model, trial: int, points: int) -> Orbit:
-    run = simulate(model, STEPS, trial=trial)
-    amplitude = math.sqrt(2 * np.mean(np.arctanh(run.output) ** 2))
-    wave_number = model.N * power_spectrum(run.output).peak()
-    seen = amplitude, wave_number, scattered(run.output, points), scattered(run.series, points)
+    seen = Observation(model, trial=trial, steps=STEPS)
+    A, line = (one.read(seen).value or math.nan for one in (amplitude, frequency))
+    output, stored = (scattered(x, points) for x in (seen.record.output, seen.record.series))
     if not model.sigma:
-        return Orbit(*seen)
-    offsets = broadening(model, run, simulate(model.replace(sigma=0), STEPS), POINTS)
-    assert offsets.output is not None
-    assert offsets.stored is not None
-    reach = -offsets.stored.min() / np.hypot(*offsets.clean).min()
-    return Orbit(*seen, (width(offsets.output), width(offsets.stored)), reach)
+        return Orbit(A, model.N * line, output, stored)
+    before_noise = width.read(seen)
+    after_noise, found = before_noise.part("stored_width"), before_noise.details
+    widths = before_noise.value, after_noise.value, before_noise.predicted, after_noise.predicted
+    reach = -found.stored.min() / abs(found.loop.vertices).min()
+    return Orbit(A, model.N * line, output, stored, widths, reach)
 
 
 def plan(model: Model, seed: int, full: bool) -> Plan:
@@ -64,13 +61,13 @@ def _portrait(traces: list[Trace]) -> Chart:
 
 
 def _amplitude(model: Model, runs: list[Orbit]) -> Measurement:
-    A = predict(model).modes[0].amplitude
+    A = predict(model, finite_size=False).modes[0].amplitude
     measured = mean_of([run.amplitude for run in runs])
     return Measurement("Amplitude A", measured, Claim(A, allowance=A / model.N))
 
 
 def _clean_outcome(runs: list[Orbit]) -> Outcome:
-    mode = predict(ORBIT).modes[0]
+    mode = predict(ORBIT, finite_size=False).modes[0]
     x, y = np.hstack([run.output for run in runs])
     K, exact = ORBIT.K[0], predict(ORBIT, finite_size=True).modes[0].wave_number
     shift = mean_of([K - run.wave_number for run in runs])
@@ -82,20 +79,22 @@ def _clean_outcome(runs: list[Orbit]) -> Outcome:
 
 
 def _noisy_outcome(model: Model, runs: list[Orbit]) -> Outcome:
-    output, stored = (pooled(widths) for widths in zip(*(run.widths for run in runs), strict=True))
+    widths = np.array([run.widths for run in runs], float).T
+    output, stored = mean_of(widths[0]), mean_of(widths[1])
+    predicted, predicted_stored = runs[0].widths[2:]
     clouds = np.hstack([run.stored for run in runs]), np.hstack([run.output for run in runs])
     traces: list[Trace] = [
         Cloud(clouds[0][0], clouds[0][1], "stored", Colour.SECOND),
         Cloud(clouds[1][0], clouds[1][1], "before noise"),
-        theory(*predict(model).modes[0].loop(), "eq 5 and 6"),
+        theory(*predict(model, finite_size=False).modes[0].loop(), "eq 5 and 6"),
     ]
-    predicted, reach = predicted_width(model), mean_of([run.reach for run in runs])
+    reach = mean_of([run.reach for run in runs])
     return Outcome(
         [_portrait(traces)],
         [
-            Measurement("Width before noise", output, Claim.above(0), predicted),
-            Measurement("Width, stored", stored, None, math.hypot(predicted, model.sigma)),
             Measurement("Deepest step inside ÷ the hole's radius", reach, Claim.below(1)),
+            Measurement("Width before noise", output, None, predicted),
+            Measurement("Width, stored", stored, None, predicted_stored),
             _amplitude(model, runs),
         ],
     )
@@ -107,7 +106,7 @@ FIG_2 = Figure(
     claim="One mode in the weights gives the orbit tanh(A cos 2π(K − φ)t/N), with A from eq 6.",
     paper="eq 5 and 6, at N = 50, K = 17, β = 1/17 and φ = 0.123",
     method=(
-        f"Runs of {STEPS:,} steps from random starts. A is √2 times the RMS of artanh S, and the "
+        f"Runs of {STEPS:,} steps from random starts. A is √2 times the RMS of the field, and the "
         "frequency is that of the strongest line. The equations are of leading order in N, so a "
         "share 1/N of A, and 1/N of a wave number, are allowed."
     ),

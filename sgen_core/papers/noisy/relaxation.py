@@ -53,7 +53,9 @@ def _outcome(models: list[Perceptron], results: list[Floats]) -> Outcome:
     N, done = SIZES[: len(results)], models[: len(results)]
     arrival, folding = ([mean_of(times[:, column]) for times in results] for column in (0, 1))
     fit, whole = fit_power_law(N, folding), fit_power_law(N, arrival)
-    predicted = [relaxation_time(model, predict(model).modes[0]) for model in models]
+    predicted = [
+        relaxation_time(model, predict(model, finite_size=False).modes[0]) for model in models
+    ]
     traces: list[Trace] = [
         theory(SIZES, predicted),
         *power_law(whole, SIZES, Colour.SECOND),

@@ -1,88 +1,52 @@
 """Fig 4: how the width of the broadened orbit depends on N, and on σ."""
 
-import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from ...analysis.estimate import Estimate
-from ...analysis.fits import exp_of, fit_power_law, scaled, unzip
+from ...analysis.fits import exp_of, fit_power_law, scaled
 from ...charts import Axis, Chart, Colour, Trace
+from ...measures import Reading
 from ...models.links import to_link
 from ...models.model import Model
-from ...studies.observation import broadening, width
-from ...studies.simulation import simulate
-from ...theory.broadening import output_width
-from ...theory.orbit import predict
+from ...studies.observation import FULL
 from ..drawing import measured, power_law, reported, theory
-from ..figure import Figure, Outcome, Plan, by_cell, own_seed
+from ..figure import Figure, Outcome, Plan, own_seed, scanning
 from ..verdict import Claim, Measurement
 from .states import HELD_FIXED, single_mode
 
 SIZES = (20, 50, 100, 200, 400, 800)
 NOISES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
-POINTS = 20_000
 METHOD = (
     "The width is the RMS distance of (S(t), S(t − 1)) from the noise-free loop, along its normal, "
-    f"at {POINTS:,} times in each run. Its error comes from ten consecutive blocks of each run."
+    f"at {FULL.points:,} times in each run. Its error comes from the scatter between runs."
 )
 
 
-@dataclass(frozen=True)
-class Widths:
-    output: Estimate
-    stored: Estimate
+def _plan(models: Sequence[Model], full: bool, outcome: Callable[..., Outcome]) -> Plan:
+    return scanning(models, "width", 64 if full else 12, lambda readings: outcome(models, readings))
 
 
-def widths(model: Model, trial: int) -> Widths:
-    noisy = simulate(model, _steps(model), trial=trial)
-    offsets = broadening(model, noisy, simulate(model.replace(sigma=0), 50_000), POINTS)
-    if offsets.output is None or offsets.stored is None:
-        return Widths(*[Estimate(math.nan, math.nan)] * 2)
-    return Widths(width(offsets.output), width(offsets.stored))
-
-
-def predicted_width(model: Model) -> float:
-    return output_width(model, predict(model, finite_size=True).modes[0]) or math.nan
-
-
-def pooled(estimates: Sequence[Estimate]) -> Estimate:
-    """The mean of equally long runs."""
-    values, errors = unzip(estimates)
-    return Estimate(float(values.mean()), float(np.linalg.norm(errors)) / len(errors))
-
-
-def _steps(model: Model) -> int:
-    return max(100_000, 1000 * model.N)
-
-
-def _plan(models: Sequence[Model], full: bool, reduce: Callable[..., Outcome]) -> Plan:
-    runs = [(model, trial) for model in models for trial in range(32 if full else 4)]
-
-    def pool(results: list[Widths]) -> Outcome:
-        cells = by_cell([model for model, _ in runs], results)
-        output = [pooled([run.output for run in cell]) for cell in cells.values()]
-        stored = [pooled([run.stored for run in cell]) for cell in cells.values()]
-        return reduce(models, output, stored)
-
-    steps = sum(_steps(model) + 50_000 for model, _ in runs)
-    return Plan(
-        [partial(widths, *run) for run in runs], pool, steps, 3e-8 * steps + 0.005 * len(runs)
-    )
+def _widths(readings: Sequence[Reading]) -> tuple[list[Estimate], list[Estimate], np.ndarray]:
+    """Before noise, stored, and as predicted."""
+    missing = Estimate(np.nan, np.nan)
+    output = [reading.estimate or missing for reading in readings]
+    stored = [reading.part("stored_width").estimate or missing for reading in readings]
+    return output, stored, np.array([reading.predicted for reading in readings], float)
 
 
 def against_size(seed: int, full: bool, model: Callable[..., Model] = single_mode) -> Plan:
     return _plan([model(N, own_seed(seed, k)) for k, N in enumerate(SIZES)], full, _size_outcome)
 
 
-def _size_outcome(models: list[Model], output: list[Estimate], stored: list[Estimate]) -> Outcome:
+def _size_outcome(models: list[Model], readings: list[Reading]) -> Outcome:
+    output, stored, predicted = _widths(readings)
     done, sizes = models[: len(output)], np.array([model.N for model in models])
     N = sizes[: len(done)]
     fit, flat = fit_power_law(N, output), fit_power_law(N, stored)
     traces: list[Trace] = [
-        theory(sizes, [predicted_width(model) for model in models]),
+        theory(N, predicted),
         reported(sizes, 0.15 / np.sqrt(sizes)),
         *power_law(fit, sizes),
         measured(N, output, done, "before noise"),
@@ -103,12 +67,13 @@ def against_noise(seed: int, full: bool) -> Plan:
     return _plan(models, full, _noise_outcome)
 
 
-def _noise_outcome(models: list[Model], output: list[Estimate], stored: list[Estimate]) -> Outcome:
+def _noise_outcome(models: list[Model], readings: list[Reading]) -> Outcome:
+    output, stored, predicted = _widths(readings)
     done, noises = models[: len(output)], np.array([model.sigma for model in models])
     sigma = noises[: len(done)]
     fit = fit_power_law(sigma, output)
     traces: list[Trace] = [
-        theory(noises, [predicted_width(model) for model in models]),
+        theory(sigma, predicted),
         measured(sigma, output, done, "before noise"),
         measured(sigma, stored, done, "stored", Colour.SECOND, hollow=True),
     ]

@@ -5,40 +5,36 @@ import pytest
 
 import sgen_core as sg
 from sgen_core.analysis.thresholds import crossing, threshold
+from sgen_core.scans.regimes import SIDE, plane, regime_study
 from sgen_core.studies import units
-from sgen_core.studies.regimes import SIDE, cell, regime_study
 
 MODEL = sg.Network(N=48, K=(7, 17), phi=(0.2, 0.1), gain=2, seed=5)
 
 
 def test_a_map_is_whole_from_its_first_cell_and_only_gets_finer():
-    study = regime_study(MODEL, "alpha", "gain")
+    axes = plane(MODEL, "alpha", "gain")
+    study = regime_study(MODEL, axes)
     results = list(study.results())
     for done in (1, 4, 20, len(results)):
-        found = study.reduce(results[:done])
-        assert len({cell.link for row in found.cells for cell in row}) == done
-    for gain, row in zip(found.up.values, found.cells, strict=True):
-        models = [sg.from_link(cell.link) for cell in row]
-        assert [model.alpha for model in models] == list(found.across.values)
+        exponents, links = study.reduce(results[:done]).grid()
+        assert len(set(np.ravel(links))) == done
+    for gain, row in zip(axes["gain"], links, strict=True):
+        models = list(map(sg.from_link, row))
+        assert [model.alpha for model in models] == axes["alpha"]
         assert {(model.gain, model.seed, model.K) for model in models} == {(gain, 5, (7, 17))}
-    exponents = found.values("exponent")
     assert (exponents[0, :3] < -0.1).all()
     assert (abs(exponents[4:8, 0]) < 0.01).all()
     assert np.median(exponents[8:, 7:10]) > 0.3
-
-
-def test_a_cells_link_gives_its_exponent_again():
-    found = cell(MODEL, {"N": 80, "alpha": 12})
-    model = sg.from_link(found.link)
-    assert (model.N, model.alpha, model.gain) == (80, 12, pytest.approx(2))
-    assert sg.lyapunov(model, 512, transient=512).value == found.exponent > 0
+    assert (
+        sg.measure(sg.from_link(links[9][8]), "lyapunov", effort="quick").value == exponents[9, 8]
+    )
 
 
 def test_a_generators_map_shows_its_onset_rising_with_the_phase():
     model = sg.Perceptron(N=30, K=7)
-    found = regime_study(model, "phi", "beta").run()
-    gain = np.outer(found.up.values, np.sinc(found.across.values)) * 15
-    at_rest = np.isnan(found.values("concentration"))
+    axes = plane(model, "phi", "beta")
+    gain = np.outer(axes["beta"], np.sinc(axes["phi"])) * 15
+    at_rest = np.isnan(regime_study(model, axes).run().grid("concentration")[0])
     assert at_rest.shape == (SIDE, SIDE)
     assert not at_rest[gain > 1.15].any()
     assert at_rest[:, 4:-4][gain[:, 4:-4] < 0.85].all()
@@ -47,7 +43,7 @@ def test_a_generators_map_shows_its_onset_rising_with_the_phase():
 @pytest.mark.parametrize("sides", [("alpha", "alpha"), ("gain", "beta"), ("K", "N")])
 def test_a_map_needs_two_independent_parameters(sides):
     with pytest.raises(ValueError, match="two independent"):
-        regime_study(MODEL, *sides)
+        plane(MODEL, *sides)
 
 
 def test_a_threshold_is_read_from_the_monotone_fit_and_its_error_is_honest():

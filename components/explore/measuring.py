@@ -1,0 +1,33 @@
+"""What the panels that show one measure have in common."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from sgen_core.charts import Offer, View
+from sgen_core.service import looks
+
+from .scene import Scene
+from .scripts import measuring, scripted
+
+ABOVE_ONSET = 1.5
+
+
+def measured(
+    scene: Scene, name: str, options: Mapping[str, Any] | None = None, **drawing: Any
+) -> View:
+    """The measure's view, with the script that takes it again."""
+    look, options = scene.look, options or {}
+    view = looks.measured(look, name, options, drawing)
+    if scene.preview:
+        return view
+    unit = {"unit": look.unit} if look.unit else {}
+    return scripted(view, scene.model, *measuring(name, **options, **unit))
+
+
+def way_to_an_orbit(scene: Scene, label: str = "Raise β above onset") -> Offer | None:
+    model = scene.model
+    if model.true_gain > 1 or math.isinf(model.onset):
+        return None
+    beta = float(f"{ABOVE_ONSET * model.onset:.3g}")
+    return scene.with_model(model.replace(beta=beta)).offer(label) if beta < 1e6 else None

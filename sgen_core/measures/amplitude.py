@@ -1,0 +1,45 @@
+"""The amplitude A of a unit's field, A cos 2πft, against eq 6."""
+
+import numpy as np
+
+from ..analysis.fits import in_blocks
+from ..charts import View
+from ..studies.fields import field_amplitude
+from ..studies.observation import Observation
+from ..theory.response import ringing
+from .grounds import grounds
+from .kinds import RunMeasure
+from .portraits import portrait_charts, remark
+from .reading import Reading
+
+TOLERANCE = 0.05
+MARGIN = 0.8  # of the tolerance, that what the theory leaves out may take
+
+
+def read(seen: Observation) -> Reading:
+    found = grounds(seen)
+    steady = bool(found.mode and found.mode.is_steady)
+    A = in_blocks(lambda field: field_amplitude(field, steady), seen.record.field)
+    reason, predicted = found.against_amplitude(MARGIN * TOLERANCE), None
+    if found.rests:
+        rms = ringing(seen.model)
+        predicted = None if rms is None else float(np.sqrt(2) * rms)
+    elif found.mode and not reason:
+        predicted = found.mode.amplitude
+    return Reading(A.value, A.error, predicted, reason, details=seen)
+
+
+def show(
+    reading: Reading, signal: str = "stored", lags: tuple[int, ...] = (0, 1), overlay: bool = True
+) -> View:
+    seen: Observation = reading.details
+    label = "Field amplitude A"
+    if not seen.model.is_ring and seen.model.unit_count > 1:
+        label += f", hidden unit {seen.watched + 1}"
+    note = " ".join(filter(None, [reading.reason, remark(seen)]))
+    return View(portrait_charts(seen, signal, lags, overlay), [reading.row(label, 4)], note)
+
+
+MEASURE = RunMeasure(
+    "amplitude", "Field amplitude A", read, show=show, tolerance=TOLERANCE, resolution=1e-4
+)

@@ -1,0 +1,116 @@
+"""D, at which an ensemble's phases spread out along the orbit: Var ΔΦ = D t."""
+
+import math
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from ..analysis.recurrence import Shape
+from ..arrays import Floats
+from ..charts import Row, View
+from ..models.model import Model
+from ..notation import format_number
+from ..simd import WIDTH
+from ..studies import phase
+from ..studies.observation import QUICK, Observation
+from ..studies.phase import Diffusion
+from ..theory.coherence import coherence_time
+from ..theory.mode import Mode
+from ..theory.orbit import memory, relaxation_rate
+from ..theory.saturation import harmonics
+from .grounds import CROSSTALK, NOISY, grounds, locked_to
+from .kinds import EnsembleMeasure, Job, Samples
+from .reading import NO_PREDICTION, Reading
+
+BUDGET, TRIALS = 1.5e9, (2 * WIDTH, 4096)
+SLIPPING = 0.5  # rad²: a variance between two readings at which whole turns go uncounted
+PINNED = 2e-4  # the harmonic that pulls a phase back noticeably within the time that is watched
+LARGEST_AGITATION, LARGEST_CROSSTALK = 0.12, 0.1  # relative to the amplitude
+LARGEST_RIPPLE = 0.25  # which adds twice its square to D
+FEWEST_RELAXATIONS = 5
+
+
+def plan(model: Model) -> Job:
+    phase.require_phase(model)
+    readings = phase.default_readings(model)
+
+    def sample(trials: range) -> Samples:
+        shifts, wave_number = phase.phase_shifts(model, trials, readings)
+        return Samples(np.column_stack([shifts, np.full(len(trials), wave_number)]))
+
+    columns = (*(f"phase_{k + 1}" for k in range(readings)), "wave_number")
+    cost = phase.trial_cost(model, readings)
+    trials = int(np.clip(BUDGET / cost, *TRIALS))
+    return Job(columns, sample, partial(_reduce, model), cost, trials, fewest=WIDTH)
+
+
+def _reduce(model: Model, samples: Samples) -> Reading:
+    if len(samples.numbers) < 2:
+        return Reading(reason="A spread of phases needs at least two trials.")
+    found = Diffusion.of(model, samples.numbers[:, :-1])
+    K = samples.numbers[0, -1]
+    nearest = min(model.exact_resonances, key=lambda one: abs(one.wave_number - K))
+    seen = Observation(model, 0 if model.is_ring else nearest.unit, effort=QUICK)
+    if found.D.value * found.time[0] > SLIPPING:
+        reason = "This noise scrambles the phase between two readings, so D cannot be read."
+        return Reading(reason=reason, details=found)
+    if (
+        (mode := grounds(seen).mode)
+        and mode.oscillates
+        and _ripple(model, mode, K) > LARGEST_RIPPLE
+    ):
+        reason = "The line's mirror image and harmonics lie too near it for its phase to be read."
+        return Reading(reason=reason, details=found)
+    predicted, reason = _predicted(seen, K, found.time)
+    return Reading(found.D.value, found.D.error, predicted, reason, details=found)
+
+
+def _ripple(model: Model, mode: Mode, K: float) -> float:
+    """How unevenly the argument of Fourier coefficient K runs round with the wave's own phase."""
+    size, orders = model.state_size, np.array([1.0, -1, 3, -3, 5, -5, 7, -7])
+    detuning = orders * mode.wave_number / model.N - K / size
+    detuning -= detuning.round()
+    parts = abs(
+        orders * harmonics(mode.amplitude, orders) * np.sinc(size * detuning) / np.sinc(detuning)
+    )
+    return float(np.linalg.norm(parts[1:]) / max(parts[0], 1e-300))
+
+
+def _predicted(seen: Observation, wave_number: float, times: Floats) -> tuple[float | None, str]:
+    """For the line that the ensemble followed, and over the times at which it was read."""
+    model, found = seen.model, grounds(seen)
+    if found.obstacle or found.response is None or found.mode is None:
+        return None, found.obstacle or "This mode is steady, and has no phase to wander."
+    if abs(found.mode.wave_number - wave_number) > 1.5:
+        return None, "The noise-free run is on another wave than the noisy one."
+    if seen.recurrence.shape is Shape.CYCLE and found.pinning * seen.recurrence.lag > PINNED:
+        return None, locked_to(seen.recurrence.lag).partition(":")[0] + ", which pins its phase."
+    if found.crosstalk > LARGEST_CROSSTALK:
+        return None, CROSSTALK
+    if found.agitation > LARGEST_AGITATION * found.mode.amplitude:
+        return None, NOISY
+    if times[-1] * relaxation_rate(model) / memory(model) < FEWEST_RELAXATIONS:
+        return None, "The amplitude relaxes too slowly for the phase to diffuse within this time."
+    return found.response.diffusion, ""
+
+
+def show(reading: Reading) -> View:
+    found: Diffusion = reading.details
+    unit, D = found.sample_name, reading.predicted
+    lasting = "too long to tell" if reading.value is not None else "too short to tell"
+    rows = [
+        reading.row(f"D (rad² a {unit})"),
+        Row(
+            f"Coherence time 2/D ({unit}s)",
+            str((reading.value is not None and found.coherence_time) or lasting),
+            NO_PREDICTION if D is None else format_number(coherence_time(D), 3),
+        ),
+    ]
+    note = f"{len(found.phases):,} runs. {reading.reason}".strip()
+    return replace(found.view(math.nan if D is None else D), readings=rows, note=note)
+
+
+MEASURE = EnsembleMeasure(
+    "diffusion", "Phase diffusion D", plan, show=show, tolerance=0.25, sweep_trials=2000, column="D"
+)

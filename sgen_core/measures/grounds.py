@@ -1,0 +1,193 @@
+"""Whether the theory of one wave applies to a trial, and if not, why.
+
+That is decided from the weights, the noise and the shape of the noise-free attractor. No measured
+value is ever compared with its prediction here.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..analysis.recurrence import Shape
+from ..analysis.signals import concentration
+from ..models.model import Model
+from ..notation import format_number
+from ..studies.exponents import Motion, exponents_from, lap_cost
+from ..studies.observation import Observation
+from ..studies.simulation import Simulation
+from ..theory.balance import balance
+from ..theory.crosstalk import crosstalk
+from ..theory.mode import Mode
+from ..theory.orbit import as_seen_by
+from ..theory.response import Response, output_noise, response
+from ..theory.saturation import first_harmonic, harmonics
+
+OVERTONES = 8
+NEAR_ONSET = 0.005
+CHAOS_BUDGET, CHAOS_LAPS = 1e8, (32, 1024)
+LOCKING = 2e-3  # a harmonic of this relative size, falling on the line itself, pins the phase
+LONGEST_PINNED = 400  # samples in a period
+
+UNSETTLED = "Not settled: this needs a longer run than is allowed here."
+CHAOS = "The motion is chaotic, so the predictions, which are for an ordered orbit, do not apply."
+BROAD = "The spectrum is broad, so the predictions, which are for an ordered orbit, do not apply."
+MODULATED = "Without noise the wave is modulated, so the theory of a steady wave does not apply."
+AT_ONSET = "At onset the orbit is tiny and forms very slowly, and any noise swamps it."
+ECHO = "This unit is below its own onset, so it only echoes the others."
+NOISY = "The noise shakes the field too hard for the theory, which is for weak noise."
+CROSSTALK = "Other modes, or rows that differ, disturb this unit's wave too much to predict it."
+OVERTONE = "The weights feed the wave's harmonics back too strongly for the theory of one wave."
+
+
+class Doubt(NamedTuple):
+    """How far something that the theory leaves out may move the wave."""
+
+    amplitude: float  # relative
+    wave_number: float  # in periods per N
+    reason: str
+
+
+@dataclass(frozen=True)
+class Grounds:
+    mode: Mode | None = None  # the wave that the trial is on, as its own unit has it
+    obstacle: str = ""  # why no wave is predicted at all
+    rests: bool = False  # theory expects no motion but that of the noise
+    doubts: tuple[Doubt, ...] = ()
+    pinning: float = 0.0  # the relative size of the harmonic that locks the orbit
+    response: Response | None = None
+    agitation: float = 0.0  # the RMS that the noise adds to the field
+    crosstalk: float = 0.0
+    distortion: float = 0.0  # the RMS of the field's harmonics, relative to its first
+    neglected: float = 0.0  # that of those which the theory leaves out
+
+    def against_amplitude(self, tolerance: float) -> str:
+        """The reason not to predict an amplitude this closely, or ""."""
+        return self.obstacle or _worst([(d.amplitude, d.reason) for d in self.doubts], tolerance)
+
+    def against_wave_number(self, tolerance: float) -> str:
+        """`tolerance` is in periods per N."""
+        return self.obstacle or _worst([(d.wave_number, d.reason) for d in self.doubts], tolerance)
+
+
+def _worst(doubts: list[tuple[float, str]], tolerance: float) -> str:
+    return max(doubts)[1] if sum(size for size, _ in doubts) > tolerance else ""
+
+
+def grounds(seen: Observation) -> Grounds:
+    return seen.once(_grounds)
+
+
+def locked_to(period: int) -> str:
+    return f"The orbit is locked to period {period}: it visits separate points, not a loop."
+
+
+def _grounds(seen: Observation) -> Grounds:
+    model, prediction = seen.model, seen.prediction
+    if not prediction.winners and not prediction.reason:
+        if abs(model.true_gain - 1) < NEAR_ONSET:
+            return Grounds(obstacle=AT_ONSET)
+        return Grounds(obstacle=_below_onset(model), rests=seen.record.settled)
+    if obstacle := disorder(seen):
+        return Grounds(obstacle=obstacle)
+    mode = wave_in(seen, unit_of(seen))
+    if mode is None:
+        return Grounds(obstacle=ECHO if prediction.winners else prediction.reason)
+    own = as_seen_by(model, mode, seen.watched) if model.is_ring else mode
+    if mode.gain < 1 + NEAR_ONSET:
+        return Grounds(own, AT_ONSET)
+    if not (seen.record.settled and seen.clean.settled):
+        return Grounds(own, UNSETTLED)
+    if len(prediction.winners) == 1 and seen.recurrence.shape is Shape.TANGLE:
+        return Grounds(own, "" if seen.effort.glance else MODULATED)
+    return _doubted(seen, mode, own)
+
+
+def _below_onset(model: Model) -> str:
+    rest = "Only noise keeps it moving." if model.sigma else "The series decays to zero."
+    if math.isinf(model.onset):
+        return f"These weights feed nothing back in phase, so β_c is infinite. {rest}"
+    return f"Below onset (β = {format_number(model.true_gain, 3)} β_c) there is no orbit. {rest}"
+
+
+def disorder(seen: Observation) -> str:
+    """CHAOS if the noise-free motion is chaotic, or ""; at a glance, by its spectrum alone."""
+    return seen.once(_disorder)
+
+
+def _disorder(seen: Observation) -> str:
+    if seen.recurrence.shape is not Shape.TANGLE:
+        return ""
+    if seen.effort.shortcut:
+        return BROAD if concentration(seen.clean.field[:1024, None]) < 0.5 else ""
+    model = seen.model.quiet
+    laps = int(np.clip(CHAOS_BUDGET / lap_cost(model), *CHAOS_LAPS))
+    found = exponents_from(Simulation(model, initial=seen.clean.state), laps)
+    return CHAOS if found.reading is Motion.CHAOTIC else ""
+
+
+def unit_of(seen: Observation) -> int:
+    """The hidden unit or the prototype that is watched."""
+    return (seen.model.prototype(seen.watched) or 0) if seen.model.is_ring else seen.watched
+
+
+def wave_in(seen: Observation, unit: int) -> Mode | None:
+    """Of a unit's attractors, the one whose pattern the noise-free state holds most of."""
+    model, state = seen.model, np.asarray(seen.clean.state)
+    own = [mode for mode in seen.prediction.survivors if mode.unit == unit]
+    places = np.arange(len(state)) / model.N
+
+    def overlap(mode: Mode) -> float:
+        wave = model.shares(mode) * np.exp(-2j * np.pi * mode.wave_number * places)
+        return abs(wave.conj() @ state)
+
+    return max(own, key=overlap) if len(own) > 1 else next(iter(own), None)
+
+
+def _doubted(seen: Observation, mode: Mode, own: Mode) -> Grounds:
+    model, A = seen.model, mode.amplitude
+    # Close to onset, a small change of gain is a large change of amplitude.
+    leverage = max(1, 1 / (2 * (mode.gain - 1)))
+    leak = crosstalk(model, mode, seen.prediction.winners)
+    doubts = [_of_crosstalk(model, mode, leak, leverage)]
+    pinning, answer, distortion, neglected = 0.0, None, 0.0, 0.0
+    if not mode.is_steady:
+        wave = balance(model, mode, 0 if seen.effort.glance else OVERTONES)
+        if wave is None:
+            return Grounds(own, OVERTONE)
+        distortion = float(np.linalg.norm(wave.field[2:]) / np.linalg.norm(wave.field[:2]))
+        doubts.append(Doubt(wave.neglected + distortion**2 / 4, wave.neglected / 2, OVERTONE))
+        own = replace(own, amplitude=own.amplitude * wave.amplitude / A, frequency=wave.frequency)
+        own, neglected = replace(own, wave_number=wave.wave_number), wave.neglected
+        if seen.recurrence.shape is Shape.CYCLE:
+            period = seen.recurrence.lag
+            pinning = _pinning(A, period)
+            doubts.append(Doubt(pinning * leverage, pinning / math.pi, locked_to(period)))
+        answer = response(wave, mode.weight) if model.sigma else None
+    agitation = answer.agitation if answer else output_noise(model)
+    shaken = (agitation / A) ** 2
+    doubts.append(Doubt(1.2 * shaken, shaken / 2, NOISY))
+    return Grounds(
+        own, "", False, tuple(doubts), pinning, answer, agitation, leak, distortion, neglected
+    )
+
+
+def _of_crosstalk(model: Model, mode: Mode, leak: float, leverage: float) -> Doubt:
+    """The factors bound what was seen in random networks; the audit checks them on others."""
+    if not model.is_ring:
+        return Doubt(leak * math.sqrt(leverage), leak / math.pi, CROSSTALK)
+    # One mode alone picks the roughness up only through its mirror image, if that is near.
+    to_mirror = max(min(mode.wave_number, model.N / 2 - mode.wave_number), 0.1)
+    share = 1.5 if len(model.resonances) > 1 else 0.5 + 2 / to_mirror
+    leak *= math.sqrt(max(mode.sluggishness, 1))
+    return Doubt(share * leak * math.sqrt(leverage), leak * (0.04 + 0.5 * leak), CROSSTALK)
+
+
+def _pinning(A: float, period: int) -> float:
+    """The odd harmonics on either side of a period, or of twice an odd one, fall on the line."""
+    if period > LONGEST_PINNED:
+        return 0.0
+    even = period * (1 + period % 2)
+    orders = np.array([max(even - 1, 3), even + 1], float)
+    return float(abs(harmonics(A, orders)).sum() / first_harmonic(A))

@@ -1,0 +1,103 @@
+"""The largest Lyapunov exponent, per step or per sweep."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ..analysis.recurrence import Shape
+from ..charts import View
+from ..dynamics.tangent import lap_samples
+from ..models.dense_network import RandomNetwork
+from ..models.model import Model
+from ..models.parameters import Parameter, table
+from ..studies.exponents import BLOCKS, Lyapunov, Motion, exponents_from, lap_cost
+from ..studies.observation import Observation
+from ..theory.random_network import mean_field_exponent
+from .grounds import grounds, locked_to
+from .kinds import RunMeasure
+from .reading import Reading
+
+COUNT = Parameter("count", "Exponents", "How many of the largest to measure.", 1, int, 1, 32)
+BUDGET, LAPS = 3e8, (2 * BLOCKS, 16_384)
+QUICK_BUDGET, QUICK_LAPS = 2e7, (64, 512)
+# The mean field is for large N, and a finite network stays ordered for a while above β = 1.
+MEAN_FIELD_FROM = (100, 1.5)  # N, and β
+
+
+def usual_laps(model: Model, count: int, quick: bool = False) -> int:
+    budget, laps = (QUICK_BUDGET, QUICK_LAPS) if quick else (BUDGET, LAPS)
+    return int(np.clip(budget / (1.25 * (1 + count) * lap_cost(model)), *laps))
+
+
+def read(seen: Observation, count: int = 1) -> Reading:
+    model, quick = seen.model, seen.effort.shortcut
+    count, lap = min(count, model.N), lap_samples(model)
+    laps = (
+        max(BLOCKS, math.ceil(seen.steps / lap)) if seen.steps else usual_laps(model, count, quick)
+    )
+    found = exponents_from(seen.simulation(), laps, count, seen.start.settled)
+    # The shape of the attractor is that of an ordinary record, however long this run is.
+    predicted, reason = _predicted(seen.sibling(steps=None))
+    more = {
+        "lyapunov_per_lap": found.value * lap,
+        "chaotic_share": float(found.reading is Motion.CHAOTIC),
+        "concentration": found.concentration,
+    }
+    return Reading(found.value, found.error, predicted, reason, more, found)
+
+
+def _predicted(seen: Observation) -> tuple[float | None, str]:
+    model = seen.model
+    if isinstance(model, RandomNetwork):
+        return _of_random_network(model)
+    if model.sigma:
+        return None, "With noise the exponent has no formula here."
+    if seen.effort.shortcut:
+        return None, "A quick look does not tell the attractor's shape."
+    found = grounds(seen)
+    if found.rests and model.rule == "parallel" and not model.incoherent_gain and model.true_gain:
+        return math.log(model.true_gain), ""
+    if found.rests:
+        return None, "The rate of decay to rest has no formula under this rule."
+    if found.obstacle:
+        return None, found.obstacle
+    if seen.recurrence.shape is Shape.CYCLE:
+        return None, locked_to(seen.recurrence.lag)
+    if seen.recurrence.shape is Shape.TANGLE and seen.prediction.reason:
+        return None, seen.prediction.reason
+    return 0.0, ""
+
+
+def _of_random_network(model: RandomNetwork) -> tuple[float | None, str]:
+    if model.rule != "parallel" or model.sigma:
+        return None, "The mean-field exponent is for the parallel rule without noise."
+    if MEAN_FIELD_FROM[0] * max(1, model.beta / 2) > model.N or not model.beta:
+        return None, "The mean field needs a larger network at this gain."
+    if 0.7 < model.beta < MEAN_FIELD_FROM[1]:
+        return None, "Near β = 1 a finite network departs from the mean field."
+    return mean_field_exponent(model.beta), ""
+
+
+def show(reading: Reading) -> View:
+    found: Lyapunov = reading.details
+    view = found.view()
+    if reading.predicted is None:
+        return view
+    first, *others = view.readings
+    rows = [(*first, reading.row("").predicted), *((*row, "") for row in others)]
+    return replace(view, readings=rows, columns=(*view.columns, "Predicted"))
+
+
+MEASURE = RunMeasure(
+    "lyapunov",
+    "Lyapunov exponent λ",
+    read,
+    show=show,
+    options=table(COUNT),
+    more=("chaotic_share", "concentration", "lyapunov_per_lap"),
+    tolerance=0.25,
+    resolution=1e-4,
+    method=2,
+    extra_cost=1e8,
+)

@@ -1,0 +1,45 @@
+"""The steps that one escape takes from the first mode's well to the other's, once it sets out."""
+
+from ..charts import View
+from ..models.model import Model
+from ..models.parameters import Parameter, ParameterError, table
+from ..models.perceptron import Perceptron
+from ..studies.crossing import LONGEST_WAIT, crossing
+from ..studies.observation import Observation
+from ..studies.passages import require_rivals
+from .kinds import RunMeasure
+from .reading import Reading
+
+FIRST = Parameter("trial", "Trial", "Which run of the noise to follow, from 0.", 0, int, 0, 10**6)
+
+
+def require_pair(model: Model) -> Perceptron:
+    rivals = require_rivals(model)
+    if len(rivals.K) != 2:
+        raise ParameterError("K", "must list just two modes, for a passage between their wells")
+    return rivals
+
+
+def read(seen: Observation, trial: int = 0) -> Reading:
+    found = crossing(require_pair(seen.model), trial + seen.trial, seen.steps or LONGEST_WAIT)
+    if found.left is None or found.arrived is None:
+        return Reading(reason=found.view().note, details=found)
+    reason = "The time on the way has no formula here."
+    return Reading(found.arrived - found.left, None, None, reason, {"wait": found.left}, found)
+
+
+def show(reading: Reading) -> View:
+    return reading.details.view()
+
+
+MEASURE = RunMeasure(
+    "passage",
+    "Passage between the wells",
+    read,
+    show=show,
+    options=table(FIRST),
+    more=("wait",),
+    require=require_pair,
+    sweep_trials=32,
+    extra_cost=1e8,
+)

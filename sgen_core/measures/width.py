@@ -1,0 +1,145 @@
+"""How far noise pushes the output off the noise-free loop, in the plane (S^t, S^(t−1))."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..analysis.embedding import scattered
+from ..analysis.fits import in_blocks
+from ..analysis.loop import Loop, refined
+from ..analysis.recurrence import Shape, in_order_of_phase
+from ..arrays import Floats
+from ..charts import Axis, Bars, Chart, Colour, Curve, Trace, View
+from ..charts.series import dots, lag_title
+from ..studies.observation import LONGEST_CLEAN_RUN, Observation
+from .grounds import CROSSTALK, LOCKING, NOISY, disorder, grounds, locked_to
+from .kinds import RunMeasure
+from .portraits import span_of
+from .reading import Reading
+
+FEWEST_POINTS = 8  # of a cycle, for a loop to be drawn through them
+NARROWEST = 1e-12  # rounding of an output near ±1 blurs anything below this
+CLEARANCE = 4  # times the clean orbit's own scatter, that a width must be
+LARGEST_AGITATION = 0.2  # of the field: tanh's slope changes by a factor e over 0.5
+LARGEST_CROSSTALK = 0.02
+
+NO_NOISE = "With σ = 0 the orbit is a line, of zero width."
+AREA = "The clean attractor fills an area of this plane, not a closed loop: it has no width."
+
+
+@dataclass(frozen=True)
+class Broadening:
+    """Signed distances from the clean loop, in order of time, where there is such a loop."""
+
+    seen: Observation
+    loop: Loop | None = None
+    output: Floats | None = None
+    stored: Floats | None = None
+
+
+def clean_loop(seen: Observation) -> Loop | str:
+    """The closed curve that the noise-free output traces, or why there is none."""
+    model, found = seen.model, seen.recurrence
+    if found.shape is Shape.REST or (found.shape is Shape.CYCLE and found.lag == 1):
+        return "Without noise the series comes to rest, so there is no loop to measure across."
+    if found.shape is Shape.TANGLE:
+        return f"{disorder(seen).partition(',')[0]}. {AREA}" if disorder(seen) else AREA
+    if found.lag < FEWEST_POINTS or grounds(seen).pinning > LOCKING:
+        return locked_to(found.lag)
+    # A field is nearly a sinusoid, so few points fix it, however sharp the corners that tanh makes.
+    is_sum = model.unit_count > 1 and not model.is_ring
+    signal = (seen.clean.output if is_sum else seen.clean.field)[-LONGEST_CLEAN_RUN:]
+    rows = refined(in_order_of_phase(signal, found), 2048 if seen.effort.glance else 16_384)
+    if not is_sum:
+        rows = np.tanh(rows) * getattr(model.wiring, "readout", [1.0])[0]
+    return Loop.through(rows[0] + 1j * rows[1], 256 if seen.effort.glance else 1024)
+
+
+def rms(x: Floats) -> float:
+    return math.sqrt(np.mean(x**2))
+
+
+def read(seen: Observation) -> Reading:
+    loop, points = clean_loop(seen), seen.effort.points
+    if isinstance(loop, str):
+        return Reading(reason=loop, details=Broadening(seen))
+    if not seen.model.sigma:
+        return Reading(0.0, None, 0.0, NO_NOISE, details=Broadening(seen, loop))
+    record = seen.record
+    output, stored = (loop.offsets(*scattered(x, points)) for x in (record.output, record.series))
+    width, stored_width = in_blocks(rms, output), in_blocks(rms, stored)
+    more = {"stored_width": stored_width.value, "stored_width_error": stored_width.error}
+    if blur := _blur(seen, loop, width.value):
+        return Reading(reason=blur, more=more, details=Broadening(seen, loop, None, stored))
+    predicted, reason = _predicted(seen, loop)
+    if predicted is not None and 2.5 * seen.model.sigma < loop.girth:
+        more["stored_width_theory"] = math.hypot(seen.model.sigma, predicted)
+    details = Broadening(seen, loop, output, stored)
+    return Reading(width.value, width.error, predicted, reason, more, details)
+
+
+def _blur(seen: Observation, loop: Loop, width: float) -> str:
+    """Why a width this small cannot be told from that of the reference itself, or ""."""
+    if width < NARROWEST:
+        return "Saturated: the output is at ±1 to the last digit, so its width cannot be read."
+    if width < CLEARANCE * rms(loop.offsets(*scattered(seen.clean.output, 512))):
+        return "The noise's effect is too small to tell from the clean orbit's own thickness."
+    return ""
+
+
+def _predicted(seen: Observation, loop: Loop) -> tuple[float | None, str]:
+    model, found = seen.model, grounds(seen)
+    if found.obstacle or found.response is None or found.mode is None:
+        return None, found.obstacle or CROSSTALK
+    if found.crosstalk > LARGEST_CROSSTALK or (model.unit_count > 1 and not model.is_ring):
+        return None, "The width is predicted for one unit, or for a ring of equal rows."
+    if found.agitation > LARGEST_AGITATION * min(1, found.mode.amplitude):
+        return None, NOISY
+    if 4 * found.response.width > loop.girth:
+        return None, "The noise is as large as the loop is thick, so the prediction fails."
+    return found.response.width, ""
+
+
+def show(reading: Reading) -> View:
+    found: Broadening = reading.details
+    seen, count = found.seen, found.seen.effort.points // 3
+    traces: list[Trace] = []
+    if seen.model.sigma:
+        traces.append(dots(scattered(seen.record.series, count), "stored series"))
+        traces.append(
+            dots(scattered(seen.record.output, count), "output before noise", Colour.SECOND)
+        )
+    if found.loop:
+        x, y = found.loop.outline
+        traces.append(Curve(x, y, "clean orbit", Colour.THIRD, width=1))
+    else:
+        traces.append(dots(scattered(seen.clean.output, count), "clean orbit", Colour.THIRD))
+    across, up = (Axis(lag_title("S", lag), span_of(seen)) for lag in (0, 1))
+    charts = [Chart(across, up, traces, square=True)]
+    if found.stored is None:
+        return View(charts, note=reading.reason)
+    if found.output is not None:
+        charts.append(_profile(found.output, "before noise", Colour.SECOND))
+    charts.append(_profile(found.stored, "stored", Colour.MEASURED))
+    rows = [reading.row("Before noise, ∝ σ/√N"), reading.part("stored_width").row("Stored, ≈ σ")]
+    return View(charts, rows, reading.reason, columns=("Measured width", "Predicted"))
+
+
+def _profile(offsets: Floats, name: str, colour: Colour) -> Chart:
+    reach = 4 * rms(offsets)
+    counts, edges = np.histogram(offsets, 33, (-reach, reach))
+    bars = Bars(edges, 100 * counts / len(offsets), colour=colour)
+    return Chart(Axis(f"offset, {name}", (-reach, reach)), Axis("%"), [bars], size=0.36)
+
+
+MEASURE = RunMeasure(
+    "width",
+    "Width before noise",
+    read,
+    show=show,
+    more=("stored_width", "stored_width_error", "stored_width_theory"),
+    tolerance=0.25,
+    method=2,
+    sweep_trials=8,
+)

@@ -1,0 +1,115 @@
+"""A wave together with its harmonics, which the weights feed back too (harmonic balance).
+
+The field is h(θ) = Σ_n h_n exp(inθ) over some odd orders n, and each must return as it was sent:
+h_n = T_n f_n, where f_n is that harmonic of tanh h and T_n the loop's gain at its frequency.
+"""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Complexes, Floats
+from ..models.model import Model
+from ..models.resonance import fold, transfer
+from .mode import Mode
+from .saturation import harmonics
+
+HIGHEST_ORDER = 99
+NEWTON_STEPS = 20
+NUDGE = 1e-5  # in wave numbers, or cycles a sweep, for a derivative
+
+
+@dataclass(frozen=True)
+class Wave:
+    model: Model
+    unit: int  # the hidden unit or prototype
+    wave_number: float
+    turning: float  # cycles a sweep under the parallel rule, where the pattern must fit the ring
+    orders: Floats  # whole numbers, with 1 and −1 first
+    field: Complexes  # h_n
+    neglected: float = 0.0  # the RMS of the harmonics that are left out, relative to the first
+
+    @property
+    def amplitude(self) -> float:
+        """√2 times the field's RMS."""
+        return math.sqrt(2 * np.sum(abs(self.field) ** 2))
+
+    @property
+    def is_parallel(self) -> bool:
+        return self.model.rule == "parallel"
+
+    @property
+    def frequency(self) -> float:
+        """In cycles a sample."""
+        return fold(float(self.turns(np.array(self.wave_number), np.array(self.turning))))
+
+    @property
+    def angles(self) -> Floats:
+        """Half a turn, which by symmetry is enough; finer the sharper tanh makes the wave."""
+        count = int(np.clip(32 * abs(self.field[0]), 32, 1024)) + 2 * int(self.orders.max())
+        return (np.arange(count) + 0.5) * np.pi / count
+
+    def turns(self, wave_numbers: Floats, turnings: Floats) -> Floats:
+        """By which each component moves on from one sample to the next."""
+        if self.is_parallel:
+            return turnings
+        N = self.model.N
+        return wave_numbers / N * (N + 1 if self.model.is_ring else 1)
+
+    def loop_gain(self, wave_numbers: Floats, turnings: Floats) -> Complexes:
+        H = self.model.beta * transfer(self.model.feedback(self.unit), wave_numbers)
+        return H * np.exp(-2j * np.pi * turnings) if self.is_parallel else H
+
+    def own_gains(self, shift: float = 0.0) -> Complexes:
+        """T_n, with whichever of the wave number and the turning is free moved by `shift`."""
+        moved = self.shifted(shift)
+        return self.loop_gain(self.orders * moved.wave_number, self.orders * moved.turning)
+
+    def shifted(self, shift: float) -> "Wave":
+        if self.is_parallel:
+            return replace(self, turning=self.turning + shift)
+        return replace(self, wave_number=self.wave_number + shift)
+
+    def through_tanh(self) -> tuple[Complexes, Complexes]:
+        """f_n, and the matrix of how each changes with each h_l."""
+        waves = np.exp(1j * np.outer(self.orders, self.angles))
+        output = np.tanh((self.field @ waves).real)
+        analysis = waves.conj() / waves.shape[1]
+        return analysis @ output, (analysis * (1 - output**2)) @ waves.T
+
+
+def balance(model: Model, mode: Mode, overtones: int) -> Wave | None:
+    """The mode with the harmonics that matter most to it; None if no such wave is found near it."""
+    line = model.feedback(mode.unit)
+    turning = float(np.angle(transfer(line, np.array(mode.wave_number)))) / (2 * np.pi)
+    orders = np.array([1.0, -1.0])
+    wave = Wave(model, mode.unit, mode.wave_number, turning, orders, np.zeros(0, complex))
+    if overtones:
+        odd = np.arange(3.0, HIGHEST_ORDER + 1, 2)
+        gains = replace(wave, orders=odd).own_gains()
+        sizes = abs(gains * harmonics(mode.amplitude, odd)) / mode.amplitude
+        # A high harmonic turns faster with the phase, and so pulls harder for its size.
+        kept = np.argsort(-odd * sizes)[: min(overtones, np.sum(odd * sizes > 1e-8))]
+        orders = np.concatenate([orders, odd[kept], -odd[kept]])
+        wave = replace(wave, neglected=float(np.linalg.norm(np.delete(sizes, kept))))
+    field = np.where(abs(orders) == 1, mode.amplitude / 2, 0j)
+    return _solved(replace(wave, orders=orders, field=field))
+
+
+def _solved(wave: Wave) -> Wave | None:
+    """Newton's method on the harmonics and the frequency, with the phase of the first held."""
+    size = len(wave.orders)
+    system = np.zeros((size + 1, size + 1), complex)
+    system[size, :2] = 1, -1
+    for _ in range(NEWTON_STEPS):
+        gains, (output, slopes) = wave.own_gains(), wave.through_tanh()
+        misfit = wave.field - gains * output
+        if abs(misfit).max() < 1e-8 * abs(wave.field[0]):
+            return wave if abs(wave.field[0]) > 1e-6 else None
+        system[:size, :size] = np.eye(size) - gains[:, None] * slopes
+        system[:size, size] = (gains - wave.own_gains(NUDGE)) / NUDGE * output
+        step = np.linalg.lstsq(system, np.r_[-misfit, 0])[0]
+        step *= min(1, 0.05 / max(abs(step[size]), 1e-300))
+        wave = replace(wave.shifted(step[size].real), field=wave.field + step[:size])
+    return None
