@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from .chart import Chart
 from .figure import markup, to_figure
 
-NOTHING = "–"
+NOTHING, NO_PREDICTION = "–", "no prediction"
 
 
 class Row(NamedTuple):
@@ -48,7 +48,11 @@ class View:
         lines = []
         for label, first, *others in self.readings:
             named = zip(self.columns[1:], others, strict=False)
-            said = [f"{head.lower()} {cell}" for head, cell in named if cell not in ("", NOTHING)]
+            said = [
+                f"{head.lower()} {cell}"
+                for head, cell in named
+                if cell not in ("", NOTHING, NO_PREDICTION)
+            ]
             lines.append(f"{label}: {first}" + (f" ({'; '.join(said)})" if said else ""))
         return lines + self.note.splitlines()
 

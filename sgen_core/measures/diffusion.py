@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from ..analysis.recurrence import Shape
 from ..arrays import Floats
 from ..charts import Row, View
+from ..charts.view import NO_PREDICTION
 from ..models.model import Model
 from ..notation import format_number
 from ..simd import WIDTH
@@ -19,9 +19,9 @@ from ..theory.coherence import coherence_time
 from ..theory.mode import Mode
 from ..theory.orbit import memory, relaxation_rate
 from ..theory.saturation import harmonics
-from .grounds import CROSSTALK, NOISY, grounds, locked_to
+from .grounds import CROSSTALK, LONGEST_PINNED, NOISY, grounds, pull
 from .kinds import EnsembleMeasure, Job, Samples
-from .reading import NO_PREDICTION, Reading
+from .reading import NO_VALUE, Reading
 
 BUDGET, TRIALS = 1.5e9, (2 * WIDTH, 4096)
 SLIPPING = 0.5  # rad²: a variance between two readings at which whole turns go uncounted
@@ -29,6 +29,8 @@ PINNED = 2e-4  # the harmonic that pulls a phase back noticeably within the time
 LARGEST_AGITATION, LARGEST_CROSSTALK = 0.12, 0.1  # relative to the amplitude
 LARGEST_RIPPLE = 0.25  # which adds twice its square to D
 FEWEST_RELAXATIONS = 5
+
+RIPPLE = "The line's mirror image and harmonics lie too near it for its phase to be read."
 
 
 def plan(model: Model) -> Job:
@@ -55,14 +57,13 @@ def _reduce(model: Model, samples: Samples) -> Reading:
     if found.D.value * found.time[0] > SLIPPING:
         reason = "This noise scrambles the phase between two readings, so D cannot be read."
         return Reading(reason=reason, details=found)
-    if (
-        (mode := grounds(seen).mode)
-        and mode.oscillates
-        and _ripple(model, mode, K) > LARGEST_RIPPLE
-    ):
-        reason = "The line's mirror image and harmonics lie too near it for its phase to be read."
-        return Reading(reason=reason, details=found)
-    predicted, reason = _predicted(seen, K, found.time)
+    mode, pinned = grounds(seen).mode, ""
+    if mode and mode.oscillates:
+        if period := _pinning_period(model, mode):
+            pinned = f"The wave is locked to period {period}, or nearly, which pins its phase."
+        if _ripple(model, mode, K) > LARGEST_RIPPLE:
+            return Reading(reason=pinned or RIPPLE, details=found)
+    predicted, reason = (None, pinned) if pinned else _predicted(seen, K, found.time)
     return Reading(found.D.value, found.D.error, predicted, reason, details=found)
 
 
@@ -80,12 +81,10 @@ def _ripple(model: Model, mode: Mode, K: float) -> float:
 def _predicted(seen: Observation, wave_number: float, times: Floats) -> tuple[float | None, str]:
     """For the line that the ensemble followed, and over the times at which it was read."""
     model, found = seen.model, grounds(seen)
-    if found.obstacle or found.response is None or found.mode is None:
-        return None, found.obstacle or "This mode is steady, and has no phase to wander."
+    if found.against_response or found.response is None or found.mode is None:
+        return None, found.against_response or "This mode is steady, and has no phase to wander."
     if abs(found.mode.wave_number - wave_number) > 1.5:
         return None, "The noise-free run is on another wave than the noisy one."
-    if seen.recurrence.shape is Shape.CYCLE and found.pinning * seen.recurrence.lag > PINNED:
-        return None, locked_to(seen.recurrence.lag).partition(":")[0] + ", which pins its phase."
     if found.crosstalk > LARGEST_CROSSTALK:
         return None, CROSSTALK
     if found.agitation > LARGEST_AGITATION * found.mode.amplitude:
@@ -95,15 +94,29 @@ def _predicted(seen: Observation, wave_number: float, times: Floats) -> tuple[fl
     return found.response.diffusion, ""
 
 
+def _pinning_period(model: Model, mode: Mode) -> int | None:
+    """The shortest period whose harmonics can pull the wave into step, and hold its phase."""
+    periods = np.arange(2, LONGEST_PINNED)
+    in_space, in_time = periods * mode.wave_number / model.N, periods * mode.frequency
+    misfit = model.N * abs(in_space - in_space.round())
+    if model.rule == "parallel":
+        misfit += abs(in_time - in_time.round())
+    for period in periods[misfit < 0.5]:
+        strength = period * pull(mode.amplitude, period)
+        if strength > max(PINNED, misfit[period - 2]):
+            return int(period)
+    return None
+
+
 def show(reading: Reading) -> View:
     found: Diffusion = reading.details
     unit, D = found.sample_name, reading.predicted
-    lasting = "too long to tell" if reading.value is not None else "too short to tell"
+    lasting = NO_VALUE if reading.value is None else found.coherence_time or "too long to tell"
     rows = [
         reading.row(f"D (rad² a {unit})"),
         Row(
             f"Coherence time 2/D ({unit}s)",
-            str((reading.value is not None and found.coherence_time) or lasting),
+            str(lasting),
             NO_PREDICTION if D is None else format_number(coherence_time(D), 3),
         ),
     ]

@@ -6,12 +6,13 @@ from dataclasses import replace
 from ..analysis.dimension import Dimension, correlation_dimension
 from ..analysis.recurrence import AT_REST, Shape
 from ..charts import Row, View
+from ..charts.view import NO_PREDICTION
 from ..models.parameters import table
 from ..studies.observation import Observation
 from ..theory.response import output_noise
 from .grounds import LOCKING, disorder, grounds, locked_to
 from .kinds import SIGNAL, RunMeasure
-from .reading import NO_PREDICTION, NO_VALUE, Reading
+from .reading import NO_VALUE, Reading
 
 DIMS = (2, 3, 4)
 SHORTEST_LOOP = 2000  # points of a cycle, for it to pass as a curve at the radii that are read

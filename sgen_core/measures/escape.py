@@ -28,6 +28,7 @@ DIRECT_UP_TO = 1e7  # expected steps a trial
 TRIALS, TOTAL_STEPS = (3 * WIDTH, 400), 3e8  # between those, as many as this pays for
 REPEATS, RARE_STEPS = (12, 128), 1e9
 LARGEST_TAU, LARGEST_BARRIER_ERROR, HIGHEST_BARRIER = 0.1, 0.25, 60
+SHALLOWEST = 1.0  # τ√N/σ
 LARGEST_STRIDE = 0.03  # σ/√N, by which one lap of noise moves an amplitude
 
 
@@ -115,6 +116,8 @@ def _obstacle(model: Perceptron) -> str:
     tau, barrier = gains[0] - 1, passages.barrier(model)
     if model.sigma / math.sqrt(model.N) > LARGEST_STRIDE:
         return "One lap of this noise moves the amplitudes too far for them to diffuse."
+    if depth(model.N, tau, model.sigma) < SHALLOWEST:
+        return "So close to onset there are no wells to escape from: the noise swamps both modes."
     if tau > LARGEST_TAU or tau * barrier > LARGEST_BARRIER_ERROR or barrier > HIGHEST_BARRIER:
         return "So far above onset, the law's error in the barrier is too large in the time."
     return ""

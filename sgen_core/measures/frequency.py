@@ -8,10 +8,11 @@ from ..analysis.recurrence import AT_REST
 from ..analysis.spectrum import Spectrum, power_spectrum, spectrum_chart
 from ..arrays import Floats
 from ..charts import Colour, Mark, Row, View
+from ..charts.view import NO_PREDICTION
 from ..studies.observation import Observation
 from .grounds import grounds
 from .kinds import RunMeasure
-from .reading import NO_PREDICTION, Reading
+from .reading import Reading
 
 TOLERANCE, MARGIN = 0.02, 0.75
 LONGEST_SPECTRUM = 1 << 16

@@ -24,7 +24,7 @@ from ..theory.orbit import as_seen_by
 from ..theory.response import Response, output_noise, response
 from ..theory.saturation import first_harmonic, harmonics
 
-OVERTONES = 8
+OVERTONES, LARGEST_NEGLECTED = 8, 0.011
 NEAR_ONSET = 0.005
 CHAOS_BUDGET, CHAOS_LAPS = 1e8, (32, 1024)
 LOCKING = 2e-3  # a harmonic of this relative size, falling on the line itself, pins the phase
@@ -60,7 +60,13 @@ class Grounds:
     agitation: float = 0.0  # the RMS that the noise adds to the field
     crosstalk: float = 0.0
     distortion: float = 0.0  # the RMS of the field's harmonics, relative to its first
-    neglected: float = 0.0  # that of those which the theory leaves out
+    neglected: float = 0.0  # the size of those that the theory leaves out
+
+    @property
+    def against_response(self) -> str:
+        """The reason not to predict what noise does to the wave, or "". Where tanh saturates, its
+        slope changes by a tenth with a twentieth of the field, so little may be left out."""
+        return self.obstacle or (OVERTONE if self.neglected > LARGEST_NEGLECTED else "")
 
     def against_amplitude(self, tolerance: float) -> str:
         """The reason not to predict an amplitude this closely, or ""."""
@@ -159,10 +165,10 @@ def _doubted(seen: Observation, mode: Mode, own: Mode) -> Grounds:
         distortion = float(np.linalg.norm(wave.field[2:]) / np.linalg.norm(wave.field[:2]))
         doubts.append(Doubt(wave.neglected + distortion**2 / 4, wave.neglected / 2, OVERTONE))
         own = replace(own, amplitude=own.amplitude * wave.amplitude / A, frequency=wave.frequency)
-        own, neglected = replace(own, wave_number=wave.wave_number), wave.neglected
+        own, neglected = replace(own, wave_number=wave.wave_number), A * wave.neglected
         if seen.recurrence.shape is Shape.CYCLE:
             period = seen.recurrence.lag
-            pinning = _pinning(A, period)
+            pinning = pull(A, period)
             doubts.append(Doubt(pinning * leverage, pinning / math.pi, locked_to(period)))
         answer = response(wave, mode.weight) if model.sigma else None
     agitation = answer.agitation if answer else output_noise(model)
@@ -184,7 +190,7 @@ def _of_crosstalk(model: Model, mode: Mode, leak: float, leverage: float) -> Dou
     return Doubt(share * leak * math.sqrt(leverage), leak * (0.04 + 0.5 * leak), CROSSTALK)
 
 
-def _pinning(A: float, period: int) -> float:
+def pull(A: float, period: int) -> float:
     """The odd harmonics on either side of a period, or of twice an odd one, fall on the line."""
     if period > LONGEST_PINNED:
         return 0.0

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 from ..analysis.estimate import Estimate
 from ..charts import Drawn, Row, View
+from ..charts.view import NO_PREDICTION
 from ..notation import format_number, with_error
 
 if TYPE_CHECKING:
     from .kinds import Measure
 
-NO_VALUE, NO_PREDICTION = "none can be read", "no prediction"
+NO_VALUE = "none can be read"
 STANDARD_ERRORS = 3
 
 

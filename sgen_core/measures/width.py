@@ -90,8 +90,8 @@ def _blur(seen: Observation, loop: Loop, width: float) -> str:
 
 def _predicted(seen: Observation, loop: Loop) -> tuple[float | None, str]:
     model, found = seen.model, grounds(seen)
-    if found.obstacle or found.response is None or found.mode is None:
-        return None, found.obstacle or CROSSTALK
+    if found.against_response or found.response is None or found.mode is None:
+        return None, found.against_response or CROSSTALK
     if found.crosstalk > LARGEST_CROSSTALK or (model.unit_count > 1 and not model.is_ring):
         return None, "The width is predicted for one unit, or for a ring of equal rows."
     if found.agitation > LARGEST_AGITATION * min(1, found.mode.amplitude):

@@ -17,6 +17,7 @@ from .saturation import harmonics
 
 HIGHEST_ORDER = 99
 NEWTON_STEPS = 20
+COINCIDING = 0.01  # in wave numbers
 NUDGE = 1e-5  # in wave numbers, or cycles a sweep, for a derivative
 
 
@@ -90,11 +91,22 @@ def balance(model: Model, mode: Mode, overtones: int) -> Wave | None:
         gains = replace(wave, orders=odd).own_gains()
         sizes = abs(gains * harmonics(mode.amplitude, odd)) / mode.amplitude
         # A high harmonic turns faster with the phase, and so pulls harder for its size.
-        kept = np.argsort(-odd * sizes)[: min(overtones, np.sum(odd * sizes > 1e-8))]
+        pulls = np.where(_falls_on_the_line(wave, odd), 0, odd * sizes)
+        kept = np.argsort(-pulls)[: min(overtones, np.sum(pulls > 1e-8))]
         orders = np.concatenate([orders, odd[kept], -odd[kept]])
         wave = replace(wave, neglected=float(np.linalg.norm(np.delete(sizes, kept))))
     field = np.where(abs(orders) == 1, mode.amplitude / 2, 0j)
     return _solved(replace(wave, orders=orders, field=field))
+
+
+def _falls_on_the_line(wave: Wave, orders: Floats) -> np.ndarray:
+    """Such a harmonic is no wave of its own, but part of the first: it locks the orbit."""
+    multiples = np.add.outer([-1, 1], orders)
+    turns = multiples * wave.wave_number / wave.model.N
+    misfit = wave.model.N * abs(turns - turns.round())
+    if wave.is_parallel:
+        misfit += abs(multiples * wave.turning - np.round(multiples * wave.turning))
+    return misfit.min(axis=0) < COINCIDING
 
 
 def _solved(wave: Wave) -> Wave | None:

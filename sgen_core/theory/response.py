@@ -8,6 +8,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Complexes, Floats
 from ..models.generator import SequenceGenerator
@@ -63,10 +64,16 @@ def response(wave: Wave, weight: float = 1.0) -> Response:
     others = np.sum(abs(fields - np.outer(fields @ along.conj(), along)) ** 2, axis=1)
     size = model.sigma / abs(weight)
     return Response(
-        model.sigma * math.sqrt(max(across @ shares, 0)),
+        model.sigma * math.sqrt(max(_despiked(across) @ shares, 0)),
         size**2 * _diffusion(wave, slopes),
-        size * math.sqrt(others @ shares),
+        size * math.sqrt(_despiked(others) @ shares),
     )
+
+
+def _despiked(powers: Floats) -> Floats:
+    """Where an offset puts a high harmonic on the line itself, the system meets the free phase
+    again. That is motion along the loop, and shows as a spike at a single offset."""
+    return np.median(sliding_window_view(np.pad(powers, 1, "edge"), 3), axis=1)
 
 
 def ringing(model: Model) -> float | None:

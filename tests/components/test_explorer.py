@@ -110,7 +110,7 @@ EDGES = {
     "gain=0.8&sigma=0.03": "Below onset",
     "gain=0.8": "decayed to zero",
     "gain=1&sigma=0.03": "At onset",
-    "N=5000&K=17&gain=1.006": "Not settled",
+    "N=10000&K=17&phi=0.99&gain=1.5": "Not settled",
     "gain=12&sigma=0.03": "Saturated",
     "gain=1000&sigma=0.03": "Saturated",
     "beta=0&sigma=0.03": "Below onset",
