@@ -1,7 +1,7 @@
 """How far `correlation_dimension` can be trusted: `python -m benchmarks.accuracy [SEEDS]`.
 
-The estimator's constants were set on other seeds of noise, of the hard cases, of the page's states
-and of the systems marked "tuned". The other deterministic systems took no part.
+The estimator's constants were set on other seeds of noise, of the hard cases and of the systems
+marked "tuned", and on states like the page's. The other deterministic systems took no part.
 """
 
 import math

@@ -103,9 +103,10 @@ class Search:
             np.vstack([row.pairs for row in rows]),
             np.hstack([row.total for row in rows]),
         )
-        return self._read(
-            CorrelationSum(RADII, dims, pairs, total), [list(range(len(dims)))], delay
-        )
+        sums = CorrelationSum(RADII, dims, pairs, total)
+        # Well inside that radius the points bunch as they did.
+        above = replace(self, noise_scale=max(self.noise_scale, radius / 3))
+        return above._read(sums, [list(range(len(dims)))], delay)
 
     def _read(self, sums: CorrelationSum, groups: list[list[int]], delay: int) -> Dimension:
         plateau = best_plateau(sums, groups, self.smallest, self.region)
