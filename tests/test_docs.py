@@ -42,14 +42,20 @@ def test_the_reference_tables_are_current():
 
 
 USE_THE_ADDITIONS = """
+import sgen_core as sg
 from components.export import compute
+model = sg.Perceptron(N=20, K=0, gain=1.5, start=1)  # a constant, where S = tanh 1.5 S
+sweep = {"study": "offset", "model": model, "grid": {"gain": [1.5]}}
+print(f"{sg.measure(model, 'offset').value:.4f}")
+print(f"{sg.scan(model, 'N', [30], 'offset').table.offset[0]:.4f}")
+print(f"{sg.sweep(sweep, 'out').offset[0]:.4f}")
 print(compute("panel", name="values", link="arch=fading").readings[0].label)
 print(compute("panel", name="portrait", link="arch=fading&N=60").readings[0].label)
 print(compute("figure", figure="noisy-peak").verdict)
 """
 
 
-def test_a_panel_an_architecture_and_a_figure_are_one_file_each(tmp_path):
+def test_a_measure_a_panel_an_architecture_and_a_figure_are_one_file_each(tmp_path):
     for folder in ("sgen_core", "components"):
         shutil.copytree(ROOT / folder, tmp_path / folder)  # with the compiled kernels
     for code in blocks(ROOT / "docs/architecture.md", "python"):
@@ -58,4 +64,4 @@ def test_a_panel_an_architecture_and_a_figure_are_one_file_each(tmp_path):
     listed = registry.read_text("utf-8").replace("_LISTED = [", '_LISTED = ["fading:Fading",')
     registry.write_text(listed, "utf-8")
     printed = subprocess.check_output([sys.executable, "-c", USE_THE_ADDITIONS], cwd=tmp_path)
-    assert printed.decode().splitlines() == ["Mean", "Field amplitude A", "holds"]
+    assert printed.decode().splitlines() == [*["0.8586"] * 3, "Mean", "Field amplitude A", "holds"]

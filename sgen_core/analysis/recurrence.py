@@ -68,6 +68,7 @@ def in_order_of_phase(x: Floats, found: Recurrence) -> Floats:
     In each `lag` samples the phase slips a little. Three such turns let that be taken out.
     """
     lag = found.lag
+    x = x[-(3 * lag + 1) :]
     times = np.arange(lag) * found.neighbour % lag
     fraction = times / lag
     rows = []

@@ -45,7 +45,7 @@ def read(seen: Observation) -> Reading:
 def _predicted(seen: Observation) -> tuple[Floats | None, str]:
     model, found = seen.model, grounds(seen)
     scatter = found.doubts[0].amplitude if found.doubts else 0
-    if reason := found.against_amplitude(MARGIN * TOLERANCE + scatter):
+    if reason := found.against_amplitude(MARGIN * TOLERANCE + scatter - found.distortion / 2):
         return None, reason
     prototypes = range(getattr(model, "alpha", 1))
     modes = [wave_in(seen, prototype) for prototype in prototypes]

@@ -16,10 +16,11 @@ from ..studies import phase
 from ..studies.observation import QUICK, Observation
 from ..studies.phase import Diffusion
 from ..theory.coherence import coherence_time
+from ..theory.locking import pinning_period
 from ..theory.mode import Mode
 from ..theory.orbit import memory, relaxation_rate
 from ..theory.saturation import harmonics
-from .grounds import CROSSTALK, LONGEST_PINNED, NOISY, grounds, pull
+from .grounds import CROSSTALK, EDGE, NOISY, grounds
 from .kinds import EnsembleMeasure, Job, Samples
 from .reading import NO_VALUE, Reading
 
@@ -59,7 +60,7 @@ def _reduce(model: Model, samples: Samples) -> Reading:
         return Reading(reason=reason, details=found)
     mode, pinned = grounds(seen).mode, ""
     if mode and mode.oscillates:
-        if period := _pinning_period(model, mode):
+        if period := pinning_period(model, mode, PINNED):
             pinned = f"The wave is locked to period {period}, or nearly, which pins its phase."
         if _ripple(model, mode, K) > LARGEST_RIPPLE:
             return Reading(reason=pinned or RIPPLE, details=found)
@@ -85,27 +86,15 @@ def _predicted(seen: Observation, wave_number: float, times: Floats) -> tuple[fl
         return None, found.against_response or "This mode is steady, and has no phase to wander."
     if abs(found.mode.wave_number - wave_number) > 1.5:
         return None, "The noise-free run is on another wave than the noisy one."
-    if found.crosstalk > LARGEST_CROSSTALK:
+    if not EDGE < wave_number < model.N / 2 - EDGE:
+        return None, "So near 0 or N/2, the line's mirror image disturbs its phase."
+    if found.felt_crosstalk > LARGEST_CROSSTALK:
         return None, CROSSTALK
     if found.agitation > LARGEST_AGITATION * found.mode.amplitude:
         return None, NOISY
     if times[-1] * relaxation_rate(model) / memory(model) < FEWEST_RELAXATIONS:
         return None, "The amplitude relaxes too slowly for the phase to diffuse within this time."
     return found.response.diffusion, ""
-
-
-def _pinning_period(model: Model, mode: Mode) -> int | None:
-    """The shortest period whose harmonics can pull the wave into step, and hold its phase."""
-    periods = np.arange(2, LONGEST_PINNED)
-    in_space, in_time = periods * mode.wave_number / model.N, periods * mode.frequency
-    misfit = model.N * abs(in_space - in_space.round())
-    if model.rule == "parallel":
-        misfit += abs(in_time - in_time.round())
-    for period in periods[misfit < 0.5]:
-        strength = period * pull(mode.amplitude, period)
-        if strength > max(PINNED, misfit[period - 2]):
-            return int(period)
-    return None
 
 
 def show(reading: Reading) -> View:

@@ -15,6 +15,11 @@ from .kinds import SIGNAL, RunMeasure
 from .reading import NO_VALUE, Reading
 
 DIMS = (2, 3, 4)
+SATURATED = 3  # a field's amplitude
+IN_TURN = (
+    "Three or more saturated units switch in turn, so the points bunch on the torus's edges and "
+    "faces, and its dimension cannot be read."
+)
 SHORTEST_LOOP = 2000  # points of a cycle, for it to pass as a curve at the radii that are read
 
 
@@ -22,6 +27,8 @@ def read(seen: Observation, signal: str = "stored") -> Reading:
     model, x = seen.model, seen.shown(signal)
     if abs(x).max() < AT_REST:
         found = Dimension(None, None, "The series has decayed to zero, a single point.")
+    elif seen.is_sum and sum(mode.amplitude > SATURATED for mode in seen.prediction.winners) > 2:
+        found = Dimension(None, None, IN_TURN)
     else:
         # The typical distance that noise puts between two delay vectors: √(2m) s at m = 4.
         noise = math.sqrt(8) * (output_noise(model) if signal == "before-noise" else model.sigma)

@@ -27,7 +27,7 @@ from .reading import Reading
 DIRECT_UP_TO = 1e7  # expected steps a trial
 TRIALS, TOTAL_STEPS = (3 * WIDTH, 400), 3e8  # between those, as many as this pays for
 REPEATS, RARE_STEPS = (12, 128), 1e9
-LARGEST_TAU, LARGEST_BARRIER_ERROR, HIGHEST_BARRIER = 0.1, 0.25, 60
+LARGEST_TAU, LARGEST_BARRIER_ERROR, HIGHEST_BARRIER = 0.1, 0.15, 60
 SHALLOWEST = 1.0  # τ√N/σ
 LARGEST_STRIDE = 0.03  # σ/√N, by which one lap of noise moves an amplitude
 

@@ -19,16 +19,17 @@ from ..studies.observation import Observation
 from ..studies.simulation import Simulation
 from ..theory.balance import balance
 from ..theory.crosstalk import crosstalk
+from ..theory.locking import pull
 from ..theory.mode import Mode
-from ..theory.orbit import as_seen_by
+from ..theory.orbit import ENTANGLED, as_seen_by
 from ..theory.response import Response, output_noise, response
-from ..theory.saturation import first_harmonic, harmonics
 
 OVERTONES, LARGEST_NEGLECTED = 8, 0.011
 NEAR_ONSET = 0.005
+HOPPING_FROM = 0.06  # the noise in a field, over its amplitude: the barrier to a rival is then 10
+EDGE = 3  # wave numbers from 0 or N/2, within which a line and its mirror image merge
 CHAOS_BUDGET, CHAOS_LAPS = 1e8, (32, 1024)
 LOCKING = 2e-3  # a harmonic of this relative size, falling on the line itself, pins the phase
-LONGEST_PINNED = 400  # samples in a period
 
 UNSETTLED = "Not settled: this needs a longer run than is allowed here."
 CHAOS = "The motion is chaotic, so the predictions, which are for an ordered orbit, do not apply."
@@ -37,6 +38,7 @@ MODULATED = "Without noise the wave is modulated, so the theory of a steady wave
 AT_ONSET = "At onset the orbit is tiny and forms very slowly, and any noise swamps it."
 ECHO = "This unit is below its own onset, so it only echoes the others."
 NOISY = "The noise shakes the field too hard for the theory, which is for weak noise."
+HOPPING = "The noise is strong enough to hand the lead from one wave to another within a run."
 CROSSTALK = "Other modes, or rows that differ, disturb this unit's wave too much to predict it."
 OVERTONE = "The weights feed the wave's harmonics back too strongly for the theory of one wave."
 
@@ -67,6 +69,11 @@ class Grounds:
         """The reason not to predict what noise does to the wave, or "". Where tanh saturates, its
         slope changes by a tenth with a twentieth of the field, so little may be left out."""
         return self.obstacle or (OVERTONE if self.neglected > LARGEST_NEGLECTED else "")
+
+    @property
+    def felt_crosstalk(self) -> float:
+        """Weighted by saturation, since tanh's slope feels the field itself, not a share of it."""
+        return self.crosstalk * max(1, self.mode.amplitude / 2) if self.mode else 0.0
 
     def against_amplitude(self, tolerance: float) -> str:
         """The reason not to predict an amplitude this closely, or ""."""
@@ -105,6 +112,8 @@ def _grounds(seen: Observation) -> Grounds:
         return Grounds(own, AT_ONSET)
     if not (seen.record.settled and seen.clean.settled):
         return Grounds(own, UNSETTLED)
+    if prediction.reason == ENTANGLED:
+        return Grounds(own, ENTANGLED)
     if len(prediction.winners) == 1 and seen.recurrence.shape is Shape.TANGLE:
         return Grounds(own, "" if seen.effort.glance else MODULATED)
     return _doubted(seen, mode, own)
@@ -157,21 +166,24 @@ def _doubted(seen: Observation, mode: Mode, own: Mode) -> Grounds:
     leverage = max(1, 1 / (2 * (mode.gain - 1)))
     leak = crosstalk(model, mode, seen.prediction.winners)
     doubts = [_of_crosstalk(model, mode, leak, leverage)]
-    pinning, answer, distortion, neglected = 0.0, None, 0.0, 0.0
+    answer, pinning, distortion, neglected = None, 0.0, 0.0, 0.0
     if not mode.is_steady:
         wave = balance(model, mode, 0 if seen.effort.glance else OVERTONES)
         if wave is None:
             return Grounds(own, OVERTONE)
         distortion = float(np.linalg.norm(wave.field[2:]) / np.linalg.norm(wave.field[:2]))
         doubts.append(Doubt(wave.neglected + distortion**2 / 4, wave.neglected / 2, OVERTONE))
-        own = replace(own, amplitude=own.amplitude * wave.amplitude / A, frequency=wave.frequency)
-        own, neglected = replace(own, wave_number=wave.wave_number), A * wave.neglected
+        size, neglected = own.amplitude * wave.amplitude / A, A * wave.neglected
+        own = replace(own, amplitude=size, frequency=wave.frequency, wave_number=wave.wave_number)
         if seen.recurrence.shape is Shape.CYCLE:
             period = seen.recurrence.lag
             pinning = pull(A, period)
             doubts.append(Doubt(pinning * leverage, pinning / math.pi, locked_to(period)))
         answer = response(wave, mode.weight) if model.sigma else None
     agitation = answer.agitation if answer else output_noise(model)
+    rivals = [other for other in seen.prediction.survivors if other.unit == mode.unit]
+    if len(rivals) > 1 and agitation > HOPPING_FROM * A:
+        return Grounds(own, HOPPING)
     shaken = (agitation / A) ** 2
     doubts.append(Doubt(1.2 * shaken, shaken / 2, NOISY))
     return Grounds(
@@ -188,12 +200,3 @@ def _of_crosstalk(model: Model, mode: Mode, leak: float, leverage: float) -> Dou
     share = 1.5 if len(model.resonances) > 1 else 0.5 + 2 / to_mirror
     leak *= math.sqrt(max(mode.sluggishness, 1))
     return Doubt(share * leak * math.sqrt(leverage), leak * (0.04 + 0.5 * leak), CROSSTALK)
-
-
-def pull(A: float, period: int) -> float:
-    """The odd harmonics on either side of a period, or of twice an odd one, fall on the line."""
-    if period > LONGEST_PINNED:
-        return 0.0
-    even = period * (1 + period % 2)
-    orders = np.array([max(even - 1, 3), even + 1], float)
-    return float(abs(harmonics(A, orders)).sum() / first_harmonic(A))

@@ -23,6 +23,7 @@ BUDGET, LAPS = 3e8, (2 * BLOCKS, 16_384)
 QUICK_BUDGET, QUICK_LAPS = 2e7, (64, 512)
 # The mean field is for large N, and a finite network stays ordered for a while above β = 1.
 MEAN_FIELD_FROM = (100, 1.5)  # N, and β
+TOO_DEEP = "Nearby states close in faster than the arithmetic can follow."
 
 
 def usual_laps(model: Model, count: int, quick: bool = False) -> int:
@@ -44,6 +45,8 @@ def read(seen: Observation, count: int = 1) -> Reading:
         "chaotic_share": float(found.reading is Motion.CHAOTIC),
         "concentration": found.concentration,
     }
+    if math.isnan(found.value):
+        return Reading(None, None, predicted, TOO_DEEP, more, found)
     return Reading(found.value, found.error, predicted, reason, more, found)
 
 

@@ -9,11 +9,9 @@ from ..models.wiring import folded
 from ..studies import units
 from ..studies.observation import Observation
 from . import frequency
-from .grounds import grounds
+from .grounds import EDGE, grounds
 from .kinds import RunMeasure
 from .reading import Reading
-
-EDGE = 2.5  # wave numbers from 0 or N/2, within which a line and its mirror image merge
 
 
 def along_the_ring(seen: Observation) -> Spectrum:

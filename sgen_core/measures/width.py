@@ -12,7 +12,9 @@ from ..analysis.recurrence import Shape, in_order_of_phase
 from ..arrays import Floats
 from ..charts import Axis, Bars, Chart, Colour, Curve, Trace, View
 from ..charts.series import dots, lag_title
-from ..studies.observation import LONGEST_CLEAN_RUN, Observation
+from ..studies.observation import Observation
+from ..studies.simulation import Simulation
+from ..theory.locking import pinning_period
 from .grounds import CROSSTALK, LOCKING, NOISY, disorder, grounds, locked_to
 from .kinds import RunMeasure
 from .portraits import span_of
@@ -23,7 +25,13 @@ NARROWEST = 1e-12  # rounding of an output near ±1 blurs anything below this
 CLEARANCE = 4  # times the clean orbit's own scatter, that a width must be
 LARGEST_AGITATION = 0.2  # of the field: tanh's slope changes by a factor e over 0.5
 LARGEST_CROSSTALK = 0.02
+UNEVEN = 0.1  # the pull of a harmonic, in wave numbers, that makes the phase lurch
+KNOT_STEPS = 1 << 14
 
+KNOT = (
+    "The hidden units' phases drift apart and slowly reshape this curve, so its width is read over "
+    f"{KNOT_STEPS:,} steps only, and has no formula."
+)
 NO_NOISE = "With σ = 0 the orbit is a line, of zero width."
 AREA = "The clean attractor fills an area of this plane, not a closed loop: it has no width."
 
@@ -48,10 +56,9 @@ def clean_loop(seen: Observation) -> Loop | str:
     if found.lag < FEWEST_POINTS or grounds(seen).pinning > LOCKING:
         return locked_to(found.lag)
     # A field is nearly a sinusoid, so few points fix it, however sharp the corners that tanh makes.
-    is_sum = model.unit_count > 1 and not model.is_ring
-    signal = (seen.clean.output if is_sum else seen.clean.field)[-LONGEST_CLEAN_RUN:]
-    rows = refined(in_order_of_phase(signal, found), 2048 if seen.effort.glance else 16_384)
-    if not is_sum:
+    rows = in_order_of_phase(seen.clean_signal, found)
+    rows = refined(rows, 2048 if seen.effort.glance else 16_384)
+    if not seen.is_sum:
         rows = np.tanh(rows) * getattr(model.wiring, "readout", [1.0])[0]
     return Loop.through(rows[0] + 1j * rows[1], 256 if seen.effort.glance else 1024)
 
@@ -61,16 +68,15 @@ def rms(x: Floats) -> float:
 
 
 def read(seen: Observation) -> Reading:
-    loop, points = clean_loop(seen), seen.effort.points
+    loop = clean_loop(seen)
     if isinstance(loop, str):
         return Reading(reason=loop, details=Broadening(seen))
     if not seen.model.sigma:
         return Reading(0.0, None, 0.0, NO_NOISE, details=Broadening(seen, loop))
-    record = seen.record
-    output, stored = (loop.offsets(*scattered(x, points)) for x in (record.output, record.series))
+    output, stored, thickness = (_of_knot if seen.is_sum else _of_record)(seen, loop)
     width, stored_width = in_blocks(rms, output), in_blocks(rms, stored)
     more = {"stored_width": stored_width.value, "stored_width_error": stored_width.error}
-    if blur := _blur(seen, loop, width.value):
+    if blur := _blur(width.value, thickness):
         return Reading(reason=blur, more=more, details=Broadening(seen, loop, None, stored))
     predicted, reason = _predicted(seen, loop)
     if predicted is not None and 2.5 * seen.model.sigma < loop.girth:
@@ -79,21 +85,46 @@ def read(seen: Observation) -> Reading:
     return Reading(width.value, width.error, predicted, reason, more, details)
 
 
-def _blur(seen: Observation, loop: Loop, width: float) -> str:
+def _of_record(seen: Observation, loop: Loop) -> tuple[Floats, Floats, float]:
+    """The offsets of the output and of the stored series, and the RMS of the clean run's own."""
+    record, points = seen.record, seen.effort.points
+    output, stored = (loop.offsets(*scattered(x, points)) for x in (record.output, record.series))
+    return output, stored, rms(loop.offsets(*scattered(seen.clean.output, 512)))
+
+
+def _of_knot(seen: Observation, loop: Loop) -> tuple[Floats, Floats, float]:
+    """A knot changes its shape even without noise, so a noise-free twin's offsets are taken off."""
+    noisy, quiet = (
+        Simulation(model, initial=seen.clean.state).advance(min(seen.samples, KNOT_STEPS))
+        for model in (seen.model, seen.model.quiet)
+    )
+    output, stored, drift = (
+        loop.offsets(*scattered(x, seen.effort.points))
+        for x in (noisy.output, noisy.series, quiet.output)
+    )
+    # Where strands cross, the twins may be nearest to different ones.
+    return output - drift, stored - drift, rms(drift) / (2 * CLEARANCE)
+
+
+def _blur(width: float, thickness: float) -> str:
     """Why a width this small cannot be told from that of the reference itself, or ""."""
     if width < NARROWEST:
         return "Saturated: the output is at ±1 to the last digit, so its width cannot be read."
-    if width < CLEARANCE * rms(loop.offsets(*scattered(seen.clean.output, 512))):
+    if width < CLEARANCE * thickness:
         return "The noise's effect is too small to tell from the clean orbit's own thickness."
     return ""
 
 
 def _predicted(seen: Observation, loop: Loop) -> tuple[float | None, str]:
     model, found = seen.model, grounds(seen)
+    if seen.is_sum:
+        return None, KNOT
     if found.against_response or found.response is None or found.mode is None:
         return None, found.against_response or CROSSTALK
-    if found.crosstalk > LARGEST_CROSSTALK or (model.unit_count > 1 and not model.is_ring):
+    if found.felt_crosstalk > LARGEST_CROSSTALK:
         return None, "The width is predicted for one unit, or for a ring of equal rows."
+    if period := pinning_period(model, found.mode, UNEVEN):
+        return None, f"The wave is nearly locked to period {period}, and runs too unevenly."
     if found.agitation > LARGEST_AGITATION * min(1, found.mode.amplitude):
         return None, NOISY
     if 4 * found.response.width > loop.girth:

@@ -161,12 +161,19 @@ class Observation:
         """What the same trial comes to once the noise is switched off."""
         return self._without_noise if self.model.sigma else self.record
 
+    @property
+    def is_sum(self) -> bool:
+        """Whether the output adds up several hidden units."""
+        return self.model.unit_count > 1 and not self.model.is_ring
+
+    @property
+    def clean_signal(self) -> Floats:
+        """The smoothest series of the clean run that still holds the whole orbit."""
+        return (self.clean.output if self.is_sum else self.clean.field)[-LONGEST_CLEAN_RUN:]
+
     @kept
     def recurrence(self) -> Recurrence:
-        """Of the clean run."""
-        clean = self.clean
-        is_sum = self.model.unit_count > 1 and not self.model.is_ring
-        return recurrence((clean.output if is_sum else clean.field)[-LONGEST_CLEAN_RUN:])
+        return recurrence(self.clean_signal)
 
     def simulation(self) -> Simulation:
         """The settled system, for a measure that needs more than the record."""

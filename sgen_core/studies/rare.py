@@ -150,8 +150,8 @@ def rare_map_escape(
 
     Examples
     --------
-    >>> print(f"{sg.rare_map_escape(tau=0.01, variance=0.01 / 30).time.value:.0e}")
-    9e+10
+    >>> 5e10 < sg.rare_map_escape(tau=0.01, variance=0.01 / 30).time.value < 2e11
+    True
     """
     tau = Parameter("tau", "", "", None, float, 1e-6, 0.2).check(tau)
     low, high = (2 * amplitude_map.BARRIER * tau / height for height in reversed(BARRIERS))

@@ -11,6 +11,7 @@ from ..charts import Drawn, View
 from ..models.generator import SequenceGenerator
 from ..models.model import Model, require_model
 from ..models.parameters import whole_number
+from ..models.wiring import folded
 from ..notation import format_number
 from .crosstalk import crosstalk
 from .mode import Mode, row_amplitudes, sustained
@@ -21,6 +22,7 @@ MOST_SLUGGISH = 200
 LARGEST_CROSSTALK = 0.25  # beyond it the waves are not distinct, and chaos is near
 LONGEST_SHARED_PERIOD = 20  # laps of N steps
 LISTED_MODES = 8
+ENTANGLED = "The modes disturb each other too much for the theory of separate waves."
 
 
 @dataclass(frozen=True)
@@ -106,10 +108,13 @@ def _survivors(model: Model, modes: Sequence[Mode]) -> list[Mode]:
     for mode in sorted(modes, key=lambda mode: -mode.gain):
         if mode.amplitude and mode.sluggishness > 0:
             active.setdefault(mode.unit, []).append(mode)
-    found = []
+    found: list[Mode] = []
     for _, (strongest, *others) in sorted(active.items()):
         stable = [strongest, *(mode for mode in others if strongest.gain * mode.slope < 1)]
-        found += sorted(stable, key=lambda mode: mode.index != started or mode.is_side)
+        waves: dict[float, Mode] = {}  # modes that alias onto each other are one wave
+        for mode in sorted(stable, key=lambda mode: mode.index != started or mode.is_side):
+            waves.setdefault(round(folded(mode.wave_number, model.N), 6), mode)
+        found += waves.values()
     return found
 
 
@@ -119,7 +124,7 @@ def _obstacle(model: Model, found: Prediction) -> str:
     if not winners:
         return _obstacle_to_rest(model)
     if max(crosstalk(model, mode, winners) for mode in winners[:LISTED_MODES]) > LARGEST_CROSSTALK:
-        return "The modes disturb each other too much for the theory of separate waves."
+        return ENTANGLED
     if not model.is_ring and _are_commensurate(model, winners):
         return "The modes' frequencies are commensurate, so the orbit does not fill a torus."
     return ""

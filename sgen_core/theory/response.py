@@ -64,7 +64,7 @@ def response(wave: Wave, weight: float = 1.0) -> Response:
     others = np.sum(abs(fields - np.outer(fields @ along.conj(), along)) ** 2, axis=1)
     size = model.sigma / abs(weight)
     return Response(
-        model.sigma * math.sqrt(max(_despiked(across) @ shares, 0)),
+        model.sigma * math.sqrt(max(float(_despiked(across) @ shares), 0)),
         size**2 * _diffusion(wave, slopes),
         size * math.sqrt(_despiked(others) @ shares),
     )

@@ -61,13 +61,11 @@ def test_the_variance_does_not_ripple_with_the_place_on_the_orbit():
 
 
 def test_a_locked_orbit_does_not_diffuse():
-    model = sg.from_link("N=40&K=10&gain=2&sigma=0.03")
+    model = sg.from_link("N=40&K=4&gain=2&sigma=0.03")
     D = sg.measure(model, "diffusion", trials=256)
     assert abs(D.value) < phase_diffusion(model, sg.predict(model).modes[0]) / 20
-    assert (D.predicted, D.reason) == (
-        None,
-        "The orbit is locked to period 4, which pins its phase.",
-    )
+    assert D.predicted is None
+    assert "locked to period 10" in D.reason
 
 
 @pytest.mark.parametrize("rule", ["sequential", "parallel"])
