@@ -102,7 +102,7 @@ def _described(value: Any, seen: set[int]) -> str:
 
 def _is_installed(function: FunctionType) -> bool:
     path = function.__code__.co_filename
-    return function.__module__.startswith("sgen_core") or "-packages" in path
+    return (function.__module__ or "").startswith("sgen_core") or "-packages" in path
 
 
 def _names(code: CodeType) -> list[str]:
