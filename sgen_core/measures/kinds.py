@@ -122,7 +122,7 @@ class RunMeasure(Measure):
         self.require(seen.model)
         return replace(self.read(seen, **options), measure=self)
 
-    def take(self, model: Model, trial: int, **options: Any) -> Reading:
+    def take(self, model: Model, trial: int, /, **options: Any) -> Reading:
         own = {key: options[key] for key in self.options}
         return self.of(_observation(model, trial, options), **own)
 
