@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from charset_normalizer import from_path
-
 from sgen_core.errors import RefusalError
 from sgen_core.models.links import read_query
+from sgen_core.reading.encoding import decoded
 
 ENTRIES = {"link", "panel", "text", "question", "try", "answer", "shows", "then shows"}
 LARGEST_FILE = 200_000
@@ -57,8 +56,7 @@ def _read(path: Path, modified: int) -> Lesson:
     if path.stat().st_size > LARGEST_FILE:
         raise RefusalError(f"a lesson may have at most {LARGEST_FILE:,} bytes")
     parser = configparser.ConfigParser(interpolation=None, default_section="")
-    decoded = from_path(path, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    parser.read_string(str(decoded or ""), "the file")
+    parser.read_string(decoded(path.read_bytes()), "the file")
     if not parser.has_option("lesson", "title") or len(parser.sections()) < 2:
         raise RefusalError("a lesson needs a [lesson] section with a title, and at least one step")
     steps = [_step(parser[title]) for title in parser.sections() if title != "lesson"]

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from bs4 import UnicodeDammit
 
 from ..analysis.limits import (
     MAX_CELLS,
@@ -20,13 +19,13 @@ from ..analysis.limits import (
 )
 from ..errors import RefusalError
 from .delimited import read_text
+from .encoding import decoded
 from .options import Options
 from .table import Table
 
 Reporter = Callable[[float], object]  # is told the share of the work that is done
 
 AUTOMATIC = Options()
-ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # in this order, unless a byte-order mark names one
 PICTURE_OR_DOCUMENT = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8|P[1-6]\n|%PDF|%!PS|{\\rtf|\s*<(?i:\?xml|svg|html|!doctype)"
 )
@@ -48,7 +47,7 @@ def read_table(
         return _from_sound(data)
     if PICTURE_OR_DOCUMENT.match(data):
         raise RefusalError("the file is a picture or a document, and not a table of numbers")
-    text = UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup or ""
+    text = decoded(data)
     if len(re.findall("[\x01-\x08]", text[:9999])) > len(text[:9999]) / 100:
         raise RefusalError(f"the file is not {KINDS}")
     return read_text(text, options)
