@@ -41,7 +41,7 @@ export function applyPatch(patch, isInHand) {
     // New words start folded away, as a lesson's answer must.
     if (html !== undefined && setHtml(element, html)) element.closest("details")?.removeAttribute("open");
     if (choices) setChoices(element, choices);
+    for (const name in attributes) setAttribute(element, name, attributes[name]); // a slider's end, before its value
     if (value !== undefined && !isInHand(element)) setValue(element, value);
-    for (const name in attributes) setAttribute(element, name, attributes[name]);
   }
 }

@@ -49,10 +49,12 @@ export class Explore {
     });
   }
 
-  // A jump, unlike a drag, gets its own place in the history. The display stays as it is.
-  open(link) {
-    const display = new URLSearchParams(this.link).get("display");
-    const whole = display && !link.includes("display=") ? `${link}&display=${display}` : link;
+  // A jump, unlike a drag, gets its own place in the history. The display stays as it is,
+  // and so do the keys in `kept`.
+  open(link, kept = []) {
+    const [now, next] = [this.link, link].map((text) => new URLSearchParams(text));
+    const staying = ["display", ...kept].filter((key) => now.has(key) && !next.has(key));
+    const whole = [link, ...staying.map((key) => `${key}=${encodeURIComponent(now.get(key))}`)].join("&");
     if (this.link) history.replaceState(null, "", `?${this.link}`);
     history.pushState(null, "", `?${whole}`);
     this.load(whole);
@@ -96,6 +98,7 @@ export class Explore {
           alerts: [...(edit.alerts ?? []), ...reply.alerts],
         };
       this.link = reply.link ?? this.link;
+      this.held = reply.held ?? this.held;
     }
     this.restTimer = setTimeout(() => this.rest(), this.lastEdit + REST - performance.now());
   }
@@ -103,10 +106,10 @@ export class Explore {
   request(edit) {
     const { element, value, link } = edit;
     // Each value of one slider applies to the link from before it first moved. Otherwise
-    // rounding would add up, and dragging N down and back would lose K.
-    if (!isSameDrag(edit, this.previous)) this.base = link ?? this.link ?? "";
+    // rounding would add up.
+    if (!isSameDrag(edit, this.previous)) this.base = { link: link ?? this.link ?? "", held: this.held ?? "" };
     this.previous = edit;
-    return ask(`api/frame?${new URLSearchParams({ link: this.base, ...(element && { element, value }) })}`);
+    return ask(`api/frame?${new URLSearchParams({ ...this.base, ...(element && { element, value }) })}`);
   }
 
   retry(edit) {
@@ -148,7 +151,8 @@ export class Explore {
     this.step = step;
     scrollTo(0, 0);
     const rail = this.root.querySelector(".rail");
-    const control = rail.querySelector("[data-pointed]");
+    const control = rail.querySelector("[data-pointed]:not([hidden])");
+    control?.closest("details")?.setAttribute("open", "");
     const isOutOfSight = control && control.offsetTop + control.offsetHeight > rail.clientHeight;
     rail.scrollTop = isOutOfSight ? control.offsetTop - 8 : 0;
   }

@@ -1,18 +1,19 @@
 // Starts what the page that Dash has rendered needs.
 
 import { Explore } from "./explore.mjs";
-import { exportPanel } from "./export.mjs";
+import { exportPanel, offerSlides } from "./export.mjs";
 import { saveRunning } from "./keepsakes.mjs";
 import { followSources, refreshPlots } from "./panel.mjs";
 import { copy, openPasted } from "./share.mjs";
 import { listen } from "./sound.mjs";
+import { runOrStop } from "./verdicts.mjs";
 
 const page = document.documentElement;
 const dark = matchMedia("(prefers-color-scheme: dark)");
 let explore;
 
-function open(link) {
-  if (explore) explore.open(link);
+function open(link, kept) {
+  if (explore) explore.open(link, kept);
   else location.assign(`./?${link}`);
 }
 
@@ -31,6 +32,7 @@ function enlarge(panel) {
     root.toggleAttribute("data-enlarged", root === panel);
     button.setAttribute("aria-pressed", root === panel);
   }
+  explore?.player.moveOrStop();
   if (panel) page.requestFullscreen?.().catch(() => {}); // if refused, it still fills the window
   else if (document.fullscreenElement) document.exitFullscreen();
 }
@@ -44,12 +46,23 @@ function openDialog(name) {
   document.getElementById(name).showModal();
 }
 
+// Not by the address's fragment: Explore would take that for a jump, and start anew.
+function skipToContent(_, event) {
+  event.preventDefault();
+  const content = document.querySelector("main .panels:not([hidden])") ?? document.querySelector("main");
+  content.tabIndex = -1;
+  content.focus({ preventScroll: true });
+}
+
 const CLICKS = {
+  "#skip": skipToContent,
+  "#verdicts-run": runOrStop,
+  "[data-panel]:not(#panel-playback) .save": (menu) => offerSlides(menu.closest("[data-panel]")),
   "[data-open]": (element, event) => {
     if (event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     element.closest("dialog")?.close();
-    open(element.dataset.open);
+    open(element.dataset.open, element.closest(".gallery") ? ["pin"] : []);
   },
   "[data-dialog]": (button) => openDialog(button.dataset.dialog),
   "[data-close]": (button) => button.closest("dialog").close(),

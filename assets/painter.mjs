@@ -62,7 +62,10 @@ function paintTrace(pen, trace, xs, ys, weight) {
 }
 
 function paintAxes(pen, { xaxis, yaxis }, box, style) {
-  const plain = (title) => title.text.replace(/<\/?sub>/g, "");
+  const writeTitle = ({ title }, x, y) => {
+    pen.font = `${title.font.size}px ${style.family}`;
+    pen.fillText(title.text.replace(/<\/?sub>/g, ""), x, y);
+  };
   const x = ruler(xaxis, box.left, box.right);
   const y = ruler(yaxis, box.bottom, box.top);
   pen.fillStyle = style.grid;
@@ -80,10 +83,10 @@ function paintAxes(pen, { xaxis, yaxis }, box, style) {
   xaxis.tickvals.forEach((tick, i) =>
     pen.fillText(xaxis.ticktext[i], x(tick), box.bottom + style.size + 4),
   );
-  pen.fillText(plain(xaxis.title), (box.left + box.right) / 2, box.height - 0.3 * style.size);
+  writeTitle(xaxis, (box.left + box.right) / 2, box.height - 0.3 * style.size);
   pen.save();
   pen.rotate(-Math.PI / 2);
-  pen.fillText(plain(yaxis.title), -(box.top + box.bottom) / 2, style.size);
+  writeTitle(yaxis, -(box.top + box.bottom) / 2, style.size);
   pen.restore();
 }
 

@@ -2,7 +2,6 @@
 // one request at a time, in turn: no backlog can form, and to cancel is to stop asking.
 
 import { setAttribute, setHtml } from "./dom.mjs";
-import { Player } from "./player.mjs";
 import { Plot, loadPlotly } from "./plot.mjs";
 import { alertOf, ask, pause } from "./server.mjs";
 
@@ -10,6 +9,7 @@ const PARTS = `<progress max="1" aria-label="Progress"></progress><div class="pl
   <ul class="legend"></ul><table></table><p class="note"></p><button class="offer" hidden></button>
   <p class="waiting"></p><p class="summary" aria-live="polite"></p>`;
 
+const BROAD = 1.7; // width over height, from which a leading chart has the others beside it
 const panels = new WeakMap();
 const turns = new Set();
 
@@ -18,14 +18,16 @@ export function panelAt(root) {
   return panels.get(root);
 }
 
-function legendOf(figures) {
+export function legendOf(figures) {
   const entries = new Map();
   for (const { name, showlegend, fill, marker, line, type } of figures.flatMap(({ data }) => data)) {
     if (!showlegend || !type.startsWith("scatter")) continue;
     const shape = fill ? "area" : marker ? marker.symbol ?? "circle" : line.dash === "solid" ? "line" : "dashed";
     entries.set(name, `<li class="${shape}" style="--key:${(marker ?? line).color}">${name}</li>`);
   }
-  return [...entries.values()].join("");
+  const isPinned = (name) => /pinned\)?$/.test(name);
+  const names = [...entries.keys()].sort((one, other) => isPinned(one) - isPinned(other));
+  return names.map((name) => entries.get(name)).join("");
 }
 
 function tableOf([head, ...rows]) {
@@ -49,6 +51,9 @@ class Panel {
     view.innerHTML = PARTS;
     [this.bar, this.plotArea, this.legend, this.table, this.note, this.offer, this.waiting, this.summary] =
       view.children;
+    new ResizeObserver(([{ contentRect: room }]) =>
+      requestAnimationFrame(() => this.plotArea.toggleAttribute("data-broad", room.width > BROAD * room.height)),
+    ).observe(this.plotArea);
   }
 
   // Ask for this address until its view is complete; with none, stop.
@@ -95,7 +100,7 @@ class Panel {
     setAttribute(this.offer, "data-open", view.offer?.link ?? "");
     setAttribute(this.bar, "value", view.progress);
     setAttribute(this.bar, "hidden", view.progress === 1);
-    if (view.film) (this.player ??= new Player(this.plotArea)).load(view.film);
+    if (view.hint) setHtml(this.root.querySelector("header p"), view.hint);
   }
 
   measure() {

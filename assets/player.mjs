@@ -1,5 +1,5 @@
 // The panel of the running system: its buttons, and a picture for every frame of the screen.
-// Paused, hidden, scrolled away or in a background tab, it neither paints nor asks for anything.
+// Paused, hidden, covered, scrolled away or in a background tab, it neither paints nor asks for anything.
 
 import { Brush } from "./brush.mjs";
 import { decimal, grouped } from "./diagram.mjs";
@@ -95,7 +95,8 @@ export class Player {
   }
 
   moveOrStop() {
-    const isSeen = (this.isInSight || this.onPaint) && !document.hidden;
+    const isCovered = document.querySelector("[data-enlarged]:not(#panel-playback)");
+    const isSeen = ((this.isInSight && !isCovered) || this.onPaint) && !document.hidden;
     this.runner.isMoving = Boolean(this.isPlaying && isSeen && !this.brush.isDown);
     cancelAnimationFrame(this.nextTick);
     let before;

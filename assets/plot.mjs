@@ -38,6 +38,12 @@ function thinned(axis, room, labelSize) {
   return { ...axis, tickvals: axis.tickvals.filter(kept), ticktext: axis.ticktext.filter(kept) };
 }
 
+// An axis's title, in smaller type if it would be cut off.
+function fitted({ title }, room, em) {
+  const letters = title.text.replace(/<[^>]*>/g, "").length;
+  return { ...title, font: { size: Math.min(em, room / (0.54 * letters)) } };
+}
+
 // The figure's layout at this size, and the box in which its data lie.
 export function arrange(figure, width, height, style) {
   const { xaxis, yaxis, meta, scene } = figure.layout;
@@ -53,8 +59,8 @@ export function arrange(figure, width, height, style) {
   const box = { left, top, right: left + across, bottom: top + down };
   Object.assign(box, { width: box.right + east, height: box.bottom + south });
   const layout = {
-    xaxis: thinned(xaxis, across, (0.55 * longest(xaxis, 1) + 0.5) * em),
-    yaxis: thinned(yaxis, down, 1.2 * em),
+    xaxis: { ...thinned(xaxis, across, (0.55 * longest(xaxis, 1) + 0.5) * em), title: fitted(xaxis, across + 2 * east, em) },
+    yaxis: { ...thinned(yaxis, down, 1.2 * em), title: fitted(yaxis, down + 2 * top, em) },
   };
   return { layout, box };
 }
@@ -66,7 +72,7 @@ export function plotlyFigure(data, layout, box, style) {
     ...JSON.parse(JSON.stringify(axis)),
     ...common,
     ...more,
-    title: { ...axis.title, font, standoff: layout.scene ? undefined : 99 }, // as far out as fits
+    title: { ...axis.title, font: { ...font, ...axis.title.font }, standoff: layout.scene ? undefined : 99 }, // as far out as fits
   });
   const flat = {
     showline: true,
@@ -80,7 +86,7 @@ export function plotlyFigure(data, layout, box, style) {
   const solid = { showbackground: false, showspikes: false, tickfont: { size: 0.85 * style.size } };
   const { scene } = layout;
   const axes = scene
-    ? { scene: { ...scene, camera: { eye: { x: 1.55, y: 1.35, z: 0.9 }, center: { z: -0.2 } } } }
+    ? { scene: { ...scene, camera: scene.camera ?? { eye: { x: 1.55, y: 1.35, z: 0.9 }, center: { z: -0.2 } } } }
     : { xaxis: dressed(layout.xaxis, flat), yaxis: dressed(layout.yaxis, flat) };
   if (scene) for (const name of ["xaxis", "yaxis", "zaxis"]) axes.scene[name] = dressed(scene[name], solid);
   const thick = (part, key) => part && { ...part, [key]: part[key] * style.weight };
@@ -179,6 +185,21 @@ export class Plot {
     this.graph.on("plotly_click", ({ points: [{ customdata: link }] }) => {
       if (link) document.dispatchEvent(new CustomEvent("sgen:open", { detail: link }));
     });
+  }
+
+  // The figure with the zoom or the rotation that the visitor has given it.
+  asSeen(figure) {
+    const seen = this.graph.layout;
+    if (!seen || figure !== this.figure) return figure;
+    const layout = { ...figure.layout };
+    // Plotly writes the camera into its layout only after some drags, so the scene itself is asked.
+    if (layout.scene) layout.scene = { ...layout.scene, camera: this.graph._fullLayout.scene._scene?.getCamera() };
+    else if (seen.xaxis.tickmode === "auto")
+      for (const name of ["xaxis", "yaxis"]) {
+        const ticktext = layout[name].ticktext.map((text) => `${text}00`); // room for more digits
+        layout[name] = { ...layout[name], range: [...seen[name].range], tickmode: "auto", ticktext };
+      }
+    return { ...figure, layout };
   }
 
   // Plotly would go back to the ranges of the first figure that it drew here.

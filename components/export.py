@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, abort, request
 
 from sgen_core.charts import View
-from sgen_core.charts.table import to_csv
+from sgen_core.charts.table import view_to_csv
 
 from .api import explained, in_turn, json_response
 from .discovery import declared
@@ -26,9 +26,9 @@ def export(name: str, kind: str) -> Response:
         abort(404)
     query = request.args.to_dict()
     view = in_turn(lambda: explained(SOURCES[name], query))
-    if not (view.charts if kind == "csv" else view.script):
+    if not (view.charts or view.readings if kind == "csv" else view.script):
         return json_response({"failed": f"There is nothing to save. {view.note}".strip()})
     if kind == "csv":
         # The mark tells spreadsheets that the Greek letters are UTF-8.
-        return Response(to_csv(view.charts).encode("utf-8-sig"), mimetype="text/csv")
+        return Response(view_to_csv(view).encode("utf-8-sig"), mimetype="text/csv")
     return Response(view.script, mimetype="text/plain")

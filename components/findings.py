@@ -91,7 +91,7 @@ FINDINGS = {
     ),
     "spectrum": Finding(
         "Power spectrum",
-        "Lines for tori; bands for chaos or noise.",
+        "Sharp lines are rhythms; broad bands are chaos or noise.",
         lambda subject: views.spectrum_view(subject.survey),
         "found.spectrum",
     ),
@@ -102,11 +102,14 @@ FINDINGS = {
         "found",
     ),
     "surrogates": Finding(
-        "Surrogates", "Against noise with the same spectrum.", _surrogates, "found.surrogates"
+        "Surrogates",
+        "Could it be noise? Against random series with its spectrum.",
+        _surrogates,
+        "found.surrogates",
     ),
     "generator": Finding(
         "A matching generator",
-        "One hidden unit for each independent line of the spectrum.",
+        "A network that imitates the series, with a neuron for each rhythm.",
         _match,
         "found.match",
     ),

@@ -58,7 +58,11 @@ def create_app() -> Dash:
         content = (
             page.layout(_query(search)) if page else html.P("There is no such page.", role="alert")
         )
-        return [_masthead(app, list(pages.values()), page), html.Main(content), share.layout()]
+        return [
+            _masthead(app, list(pages.values()), page),
+            html.Main(content, id="content"),
+            share.layout(),
+        ]
 
     for routes in filter(
         None, [api.routes, export.routes, *(page.routes for page in pages.values())]
@@ -89,6 +93,7 @@ def _masthead(app: Dash, pages: list[Page], current: Page | None) -> Component:
     ]
     return html.Header(
         [
+            html.A("Skip to the content", href="#content", id="skip", className="button"),
             html.H1(NAME),
             html.Nav(list(map(link, pages))),
             html.P(id="status", role="status"),

@@ -33,6 +33,11 @@ def attributes(**values: Any) -> dict[str, Any]:
     return {key.replace("_", "-"): value for key, value in values.items()}
 
 
+def introduction(sentence: str, *more: Component, **properties: Any) -> Component:
+    """What a page is for, above its panels."""
+    return html.Div([html.P(sentence), *more], className="introduction", **properties)
+
+
 def dialog(name: str, title: str, *children: Component) -> Component:
     """Opened by any button with data-dialog=name."""
     close = html.Button("✕", **attributes(data_close="", aria_label="Close"))

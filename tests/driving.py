@@ -104,7 +104,21 @@ def slider(page, name):
     return page.get_by_role("slider", name=re.compile(f"^{name}$"))
 
 
+def unfold(page):
+    for summary in page.locator(".rail details:not([open], [hidden]) > summary").element_handles():
+        summary.click()
+
+
+def exported(page, name, label):
+    panel(page, name).locator("summary.save").click()
+    with page.expect_download() as saving:
+        panel(page, name).get_by_role("button", name=label).click()
+    return saving.value.path()
+
+
 def type_in(page, key, text):
+    if not page.is_visible(f"#{key}"):
+        unfold(page)
     page.fill(f"#{key}", text)
     page.press(f"#{key}", "Enter")
     wait_until_complete(page)

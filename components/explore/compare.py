@@ -1,29 +1,10 @@
-"""A pinned state, drawn in grey under the present one."""
+"""How a pinned state differs from the present one."""
 
-from dataclasses import replace
-
-from sgen_core.charts import Axis, Band, Chart, Colour, Image, View
-from sgen_core.charts.chart import Series
 from sgen_core.models.architectures import ARCH
 from sgen_core.models.parameters import PARAMETERS
 from sgen_core.notation import format_number
 
 from .scene import Scene
-
-PINNED = "pinned"
-
-
-def together(present: View, pinned: View) -> View:
-    """Charts are overlaid where they have the same axes; readings are listed for both."""
-    others = {_axes(chart): chart for chart in pinned.charts}
-    charts = [_overlaid(chart, others.get(_axes(chart))) for chart in present.charts]
-    readings = [(f"{label} ({PINNED})", *cells) for label, *cells in pinned.readings[:2]]
-    return replace(
-        present,
-        charts=charts,
-        readings=[*present.readings, *readings],
-        progress=(present.progress + pinned.progress) / 2,
-    )
 
 
 def differences(present: Scene, pinned: Scene) -> str:
@@ -50,30 +31,3 @@ def _settings(scene: Scene) -> dict[str, str]:
         )
     tau = scene.chosen.get("tau")
     return settings | ({"τ": tau} if tau else {})
-
-
-def _axes(chart: Chart) -> tuple[str, str, bool]:
-    return chart.x.title, chart.y.title, bool(chart.z)
-
-
-def _overlaid(chart: Chart, pinned: Chart | None) -> Chart:
-    if pinned is None or any(isinstance(trace, Image) for trace in [*chart.traces, *pinned.traces]):
-        return chart
-    # Of its guides and predictions only the present state keeps any, or the chart would be a maze.
-    ghosts = [
-        replace(trace, name=PINNED, colour=Colour.MUTED)
-        for trace in pinned.traces
-        if isinstance(trace, Series) and trace.colour != Colour.THEORY
-    ]
-    bands = [trace for trace in chart.traces if isinstance(trace, Band)]
-    rest = [trace for trace in chart.traces if not isinstance(trace, Band)]
-    x, y = _spanning(chart.x, pinned.x), _spanning(chart.y, pinned.y)
-    return replace(chart, x=x, y=y, traces=[*bands, *ghosts, *rest])
-
-
-def _spanning(axis: Axis, other: Axis) -> Axis:
-    if not (axis.range and other.range):
-        return replace(axis, range=None)
-    return replace(
-        axis, range=(min(axis.range[0], other.range[0]), max(axis.range[1], other.range[1]))
-    )

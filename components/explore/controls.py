@@ -75,11 +75,16 @@ class Control:
     def key(self) -> str:
         return self.parameter.key
 
+    @property
+    def look(self) -> str:
+        """Its class in the styles."""
+        return type(self).__name__.lower()
+
     def layout(self) -> Component:
         return html.Div(
             self.parts(),
             id=f"{self.key}-control",
-            className=f"control {type(self).__name__.lower()}",
+            className=f"control {self.look}",
             title=self.parameter.help,
             hidden=True,
         )
@@ -128,8 +133,12 @@ class Slider(Box):
     mark: Callable[[Scene], float] | None = None
     mark_name: str = ""
 
+    @property
+    def look(self) -> str:
+        return "slider"
+
     def parts(self) -> list[Any]:
-        slider = _input(id=f"{self.key}-slider", type="range", max=len(self.stops) - 1)
+        slider = _input(id=f"{self.key}-slider", type="range")
         mark = html.Span(rich(self.mark_name), id=f"{self.key}-mark", className="mark", hidden=True)
         return [
             self.label(f"{self.key}-slider"),
@@ -140,41 +149,46 @@ class Slider(Box):
     def show(self, scene: Scene) -> Patch:
         value, unit = self.binding.get(scene), self._unit(scene)
         text = self.parameter.format(value)
-        text = text if len(text) <= 10 else f"{value:.5g}"
-        place = self._place(value / unit)
+        text = text if len(text) <= 8 else f"{value:.4g}"
+        stops = self.stops_in(scene)
         patch: Patch = {
             self.key: {"value": text, "aria-label": f"{self.parameter.label}, exact value"},
             f"{self.key}-slider": {
-                "value": str(round(place)),
+                "max": len(stops) - 1,
+                "value": str(round(_place(value / unit, stops))),
                 "role": "slider",
-                "aria-valuemin": min(value, self.stops[0] * unit),
-                "aria-valuemax": max(value, self.stops[-1] * unit),
+                "aria-valuemin": min(value, stops[0] * unit),
+                "aria-valuemax": max(value, stops[-1] * unit),
                 "aria-valuenow": value,
                 "aria-valuetext": text,
             },
         }
         if self.mark:
             mark = self.mark(scene) / unit
-            style = f"--at: {self._place(mark) / (len(self.stops) - 1):.4f}"
-            beyond = "left" if mark < self.stops[0] else "right" if mark > self.stops[-1] else ""
+            style = f"--at: {_place(mark, stops) / (len(stops) - 1):.4f}"
+            beyond = "left" if mark < stops[0] else "right" if mark > stops[-1] else ""
             patch[f"{self.key}-mark"] = {"hidden": False, "style": style, "data-beyond": beyond}
         return patch
 
     def edit(self, scene: Scene, element: str, text: str) -> Scene:
         if element == self.key:
             return super().edit(scene, element, text)
-        place = Parameter(self.key, "", "", number=int, high=len(self.stops) - 1).parse(text)
-        value = self.stops[place]
+        stops = self.stops_in(scene)
+        value = stops[Parameter(self.key, "", "", number=int, high=len(stops) - 1).parse(text)]
         value = float(f"{value * self._unit(scene):.4g}") if self.scale else value
         return self.binding.set(scene, self.parameter.check(value))
+
+    def stops_in(self, scene: Scene) -> Sequence[float]:
+        return self.stops
 
     def _unit(self, scene: Scene) -> float:
         return self.scale(scene) if self.scale else 1
 
-    def _place(self, value: float) -> float:
-        upper = min(max(bisect.bisect(self.stops, value), 1), len(self.stops) - 1)
-        low, high = self.stops[upper - 1 : upper + 1]
-        return upper - 1 + min(max((value - low) / (high - low), 0), 1)
+
+def _place(value: float, stops: Sequence[float]) -> float:
+    upper = min(max(bisect.bisect(stops, value), 1), len(stops) - 1)
+    low, high = stops[upper - 1 : upper + 1]
+    return upper - 1 + min(max((value - low) / (high - low), 0), 1)
 
 
 def geometric_stops(low: float, high: float, ratio: float, digits: int = 2) -> list[float]:

@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from sgen_core.charts import View
 from sgen_core.charts.figure import markup
+from sgen_core.charts.overlay import together
 from sgen_core.errors import RefusalError
 from sgen_core.models.architectures import ARCH
-from sgen_core.models.link_keys import stray_keys
+from sgen_core.models.link_keys import TRACKING, stray_keys
 from sgen_core.models.links import read_query, short_enough, to_pairs, write_query
 from sgen_core.models.parameters import Parameter, ParameterError
 from sgen_core.service.budget import PAGE_PARAMETERS, for_the_page
@@ -17,15 +18,18 @@ from ..api import explained
 from ..discovery import declared
 from ..lessons import Lesson
 from . import lesson_card
-from .compare import differences, together
+from .compare import differences
 from .controls import Choice, Control, Option, Patch
-from .lesson_card import LESSON, STEP, TRIED, TWINS, find_step, step_link, step_of
-from .mending import mended_model
+from .lesson_card import LESSON, STEP, TRIED, TWINS, find_lesson, step_link, step_of
+from .mending import mended_model, mended_text
 from .panel import Panel
 from .rail import DETAILS, SLIDERS, VIEWING
 from .scene import UNIT, Scene
 from .toolbar import DISPLAY, PIN, PIN_BUTTON, PINNED_OPTIONS, PROJECTOR, RESEED, as_pin
 
+# For an empty address. Its weights look like a wave, as those of the perceptron's example do not.
+OPENING = "N=50&K=5&phi=0.2&gain=1.5&sigma=0.03"
+NO_PANEL = "The link names no panel that this network has. Showing the usual ones."
 PANELS: dict[str, Panel] = {panel.name: panel for panel in declared(panels.__name__, "PANEL")}
 SHOWN = Parameter(
     "panels",
@@ -44,7 +48,10 @@ class PanelChooser(Choice):
 
     def edit(self, scene: Scene, element: str, text: str) -> Scene:
         shown = set(scene[SHOWN]) ^ set(SHOWN.parse(text))
-        return scene.with_option(SHOWN, [name for name in PANELS if name in shown])
+        scene = scene.with_option(SHOWN, [name for name in PANELS if name in shown])
+        if not shown_panels(scene):
+            raise RefusalError("At least one panel must stay")
+        return scene
 
 
 CHOOSER = PanelChooser(Option(SHOWN))
@@ -85,19 +92,20 @@ def open_link(link: str) -> tuple[Scene, list[str]]:
         pairs = read_query(link)
     except ParameterError as error:
         return open_link("")[0], [f"The {error}. Showing the default instead."]
+    if all(map(TRACKING.fullmatch, pairs)):
+        pairs = read_query(OPENING)
     errors: list[ParameterError] = []
     pairs, edits = _with_lesson(pairs, errors)
     model = mended_model(pairs, errors)
     scene = Scene(model, _DEFAULTS)
     for key in filter(pairs.__contains__, OPTIONS):
-        try:
-            scene = scene.with_option(OPTIONS[key], OPTIONS[key].parse(pairs[key]))
-        except ParameterError as error:
-            errors.append(error)
+        if (text := mended_text(OPTIONS[key], pairs[key], errors)) is not None:
+            scene = scene.with_option(OPTIONS[key], OPTIONS[key].parse(text))
     if model.is_ring and scene[UNIT] > model.N + 1:
         errors.append(ParameterError(UNIT.key, f"must be at most N + 1 = {model.N + 1}"))
+    alerts = [] if shown_panels(scene) else [NO_PANEL]
     scene = _completed(scene)
-    alerts = [f"In the link, {error}. Using {_used(scene, error.key)}." for error in errors]
+    alerts += [f"In the link, {error}. Using {_used(scene, error.key)}." for error in errors]
     strays = stray_keys(pairs, type(model), {*OPTIONS, TRIED})
     alerts += [f"In the link, {stray}. It has no effect." for stray in strays]
     if scene[PIN]:
@@ -118,10 +126,13 @@ def _with_lesson(
         return pairs, {}
     place = {key: pairs.pop(key) for key in (LESSON.key, STEP.key) if key in pairs}
     try:
-        _, step = find_step(place[LESSON.key], STEP.parse(place.get(STEP.key, "1")))
+        lesson = find_lesson(place[LESSON.key])
     except ParameterError as error:
         errors.append(error)
         return pairs, {}
+    steps = replace(STEP, high=len(lesson.steps))
+    place[STEP.key] = mended_text(steps, place.get(STEP.key, "1"), errors) or "1"
+    step = lesson.steps[steps.parse(place[STEP.key]) - 1]
     if "v" not in pairs:  # or else the student has moved on from it, and the link has everything
         pairs = {SHOWN.key: step.panel} | step.pairs | pairs
     return pairs | place, step.edits if TRIED in pairs else {}
@@ -155,14 +166,18 @@ def _looking(scene: Scene) -> str:
 
 @lru_cache(maxsize=2)  # every panel of a frame asks
 def _open_pinned(link: str, options: str) -> tuple[Scene, list[str]]:
-    return open_link(f"{options}&{link}&pin=&lesson=")
+    scene, alerts = open_link(f"{options}&{link}&pin=&lesson=")
+    return scene, [alert for alert in alerts if alert != NO_PANEL]
 
 
 def draw(panel: Panel, scene: Scene) -> View:
     view, pinned = explained(panel.draw, scene), pinned_scene(scene)
-    if pinned and view.charts and panel.applies(pinned.model):
-        return together(view, explained(panel.draw, pinned))
-    return view
+    view = replace(view, hint=panel.hint_over(view))
+    if pinned is None:
+        return view
+    if not panel.applies(pinned.model):
+        return together(view, View(note="Its network has no such panel."))
+    return together(view, explained(panel.draw, pinned))
 
 
 def _control_of(element: str) -> Control | None:
@@ -192,6 +207,8 @@ def patch(scene: Scene) -> Patch:
         "page": {"data-display": scene[DISPLAY]},
         "pinned": {"html": markup(differences(scene, pinned)) if pinned else ""},
         "fixed": {"html": markup(_hidden_values(scene))},
+        "explore": {"data-few": len(shown) <= 2},
+        "welcome": {"hidden": bool(step)},
         **lesson_card.patch(scene),
     }
     tried = {*step.edits, *map(TWINS.get, step.edits)} if step else set()
@@ -201,7 +218,8 @@ def patch(scene: Scene) -> Patch:
         frame |= {"hidden": frame["hidden"] or key in scene[HIDE], "data-pointed": key in tried}
     for name, panel in PANELS.items():
         pointed = bool(step and step.panel == name)
-        changes[f"panel-{name}"] = {"hidden": panel not in shown, "data-pointed": pointed}
+        frame = changes.setdefault(f"panel-{name}", {})
+        frame |= {"hidden": panel not in shown, "data-pointed": pointed}
     return changes
 
 
@@ -220,6 +238,8 @@ def _completed(scene: Scene) -> Scene:
     scene = replace(scene, options={**_DEFAULTS, **scene.options})
     if scene[UNIT] > scene.model.N + 1:
         scene = scene.with_option(UNIT, scene.model.N + 1)
+    if not shown_panels(scene):
+        scene = scene.with_option(SHOWN, SHOWN.default)
     for panel in shown_panels(scene):
         scene = panel.complete(scene)
     return scene

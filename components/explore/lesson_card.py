@@ -20,21 +20,18 @@ TWINS = {"gain": "beta", "seed": "reseed"}
 TRIED = "tried"  # in a step's link: with the change that the student is asked to try
 
 
-def find_step(name: str, number: int) -> tuple[Lesson, Step]:
+def find_lesson(name: str) -> Lesson:
     path = lesson_files().get(name)
     if path is None:
         raise ParameterError("lesson", f"must be one that this server has, not {name[:40]!r}")
     try:
-        lesson = read_lesson(path)
+        return read_lesson(path)
     except RefusalError as error:
         raise ParameterError("lesson", f"cannot be read ({error})") from error
-    if number > len(lesson.steps):
-        raise ParameterError("step", f"must be at most {len(lesson.steps)} in this lesson")
-    return lesson, lesson.steps[number - 1]
 
 
 def step_of(scene: Scene) -> Step | None:
-    return find_step(scene[LESSON], scene[STEP])[1] if scene[LESSON] else None
+    return find_lesson(scene[LESSON]).steps[scene[STEP] - 1] if scene[LESSON] else None
 
 
 def step_link(name: str, number: int, **more: str) -> str:
@@ -79,7 +76,8 @@ def patch(scene: Scene) -> Patch:
     name, number = scene[LESSON], scene[STEP]
     if not name:
         return {"lesson": {"hidden": True}}
-    lesson, step = find_step(name, number)
+    lesson = find_lesson(name)
+    step = lesson.steps[number - 1]
     later = [*lesson_files()][[*lesson_files()].index(name) + 1 :]
     following, label = step_link(name, number + 1), "Next"
     if number == len(lesson.steps):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sgen_core.charts import View
+from sgen_core.measures.reading import NO_PREDICTION, NO_VALUE
 from sgen_core.models.model import Model
 
 from .controls import Control
@@ -17,7 +18,7 @@ class Panel:
 
     name: str
     title: str
-    hint: str  # one sentence on what to look for
+    hint: str  # one sentence on what it shows, true in every state
     draw: Callable[[Scene], View]
     order: float = math.inf
     live: bool = False  # follows a drag: with `scene.preview` it must take about a millisecond
@@ -26,3 +27,9 @@ class Panel:
     controls: tuple[Control, ...] = ()  # for its own options, which go into the link
     complete: Callable[[Scene], Scene] = lambda scene: scene  # sets options that have no default
     wide: bool = False
+    promise: str = ""  # what to look for: it replaces the hint where theory says that it is there
+
+    def hint_over(self, view: View) -> str:
+        cells = set(view.readings[0][1:3]) if view.readings else {NO_VALUE}
+        is_there = view.charts and not view.offer and not cells & {NO_VALUE, NO_PREDICTION}
+        return self.promise if self.promise and is_there else self.hint

@@ -25,7 +25,7 @@ class Preset(NamedTuple):
 PRESETS = [
     Preset("A pure tone", "Just above onset the loop is an ellipse.",
            "N=100&K=13&phi=0.123&gain=1.05&sigma=0"),
-    Preset("The broadened loop", "The first paper's Fig 3.",
+    Preset("The broadened loop", "Noise blurs the loop, but cannot break it.",
            "N=50&K=17&phi=0.123&beta=1/17&sigma=0.0577&noise=uniform"),
     Preset("Saturation", "At high gain the loop becomes a square.",
            "N=50&K=17&phi=0.123&gain=6&sigma=0.02"),

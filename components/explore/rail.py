@@ -1,10 +1,11 @@
 """The model's controls. Any parameter in the table gets one; a few get more care."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
-import numpy as np
 from dash import html
 from dash.development.base_component import Component
 
@@ -60,7 +61,7 @@ def _selected(scene: Scene, values: tuple[Any, ...]) -> int:
 
 
 class Gain(Field):
-    """β/β_c, as a box beside the slider of β."""
+    """β as a multiple of the onset of a large network."""
 
     def applies(self, scene: Scene) -> bool:
         return math.isfinite(scene.model.beta_c)
@@ -137,9 +138,16 @@ def _most_modes(model: Model) -> int:
 
 def _free_wave_number(K: tuple[int, ...], N: int) -> int:
     """In the widest gap below N/2, and off its centre so as not to be a harmonic."""
-    taken = np.unique([0, N / 2, *(min(k % N, -k % N) for k in K)])
-    widest = np.argmax(np.diff(taken))
-    return round(taken[widest] + 0.42 * np.diff(taken)[widest])
+    taken = sorted({0, N / 2, *(min(k % N, -k % N) for k in K)})
+    low, high = max(pairwise(taken), key=lambda gap: gap[1] - gap[0])
+    return round(low + 0.42 * (high - low))
+
+
+class WaveNumberSlider(Slider):
+    """It ends at N/2, past which a wave is the mirror image of a slower one."""
+
+    def stops_in(self, scene: Scene) -> Sequence[float]:
+        return range(scene.model.N // 2 + 1)
 
 
 def _onset_in_phase(scene: Scene) -> float:
@@ -160,9 +168,9 @@ def _plain_control(parameter: Parameter) -> Control:
     field = Field(parameter.key)
     if parameter.slider:
         low, high = parameter.slider
-        whole = parameter.number is int
-        stops = np.arange(low, high + 1) if whole else np.linspace(low, high, 101).round(6)
-        return Slider(field, stops.tolist())
+        if parameter.number is int:
+            return Slider(field, range(int(low), int(high) + 1))
+        return Slider(field, [round(low + (high - low) * step / 100, 6) for step in range(101)])
     return Box(field) if parameter.number else Choice(field)
 
 
@@ -174,9 +182,10 @@ SLIDERS: list[Control] = [
         Field("beta"),
         geometric_stops(0.4, 12, 1.01, digits=4),
         scale=_onset_in_phase,
-        mark=lambda scene: scene.model.beta_c,
-        mark_name="β_c",
+        mark=lambda scene: scene.model.onset,
+        mark_name="onset β_c",
     ),
+    WaveNumberSlider(Field("K"), ()),
     Slider(Field("phi"), [step / 100 for step in range(-100, 101)]),
     Slider(Field("sigma"), [0, *geometric_stops(0.001, 1, 1.06)]),
     *(_plain_control(parameter) for parameter in PARAMETERS.values() if parameter.slider),
@@ -204,4 +213,4 @@ VIEWING: list[Control] = [
 
 def group(title: str, controls: list[Control], *more: Component) -> Component:
     children = [*(control.layout() for control in controls), *more]
-    return html.Details([html.Summary(title), html.Div(children)], open=True, className="group")
+    return html.Details([html.Summary(title), html.Div(children)], className="group")

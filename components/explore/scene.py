@@ -12,7 +12,7 @@ from sgen_core.models.parameters import Parameter
 from sgen_core.service.looks import Look
 
 # fmt: off
-SIGNAL = Parameter("signal", "Series shown", "The stored values, or the output before noise.",
+SIGNAL = Parameter("signal", "Series shown", "The values as stored, or before noise is added.",
                    "stored", words=("stored", "before-noise"))
 MODE = Parameter("mode", "Selected mode", "The mode that φ, K and R edit.", 1, int, 1, 1024)
 UNIT = Parameter("unit", "Unit shown", "Whose series is shown, in a ring.", 1, int, 1, 10_001)

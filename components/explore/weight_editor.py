@@ -30,7 +30,10 @@ class WeightEditor(Switch):
             shown = json.dumps({"note": f"To draw the weights, make N {LARGEST_DRAWING} or less."})
         elif scene[DRAW] == "on":
             shown = json.dumps(playback.drawing(scene.look))
-        return super().show(scene) | {"weight-editor": {"hidden": not shown, "data-shown": shown}}
+        return super().show(scene) | {
+            "weight-editor": {"hidden": not shown, "data-shown": shown},
+            "panel-playback": {"data-drawing": bool(shown)},
+        }
 
     def edit(self, scene: Scene, element: str, text: str) -> Scene:
         if element == self.key:

@@ -21,11 +21,12 @@ from sgen_core.studies.specimens import SPECIMENS
 from ..analyze_form import BOXES, FORM, OVERRIDES, overrides_of, subject_of
 from ..api import in_turn, json_response
 from ..findings import FINDINGS, READING
-from ..view import attributes, panel_frame, source, source_address
+from ..view import attributes, introduction, panel_frame, source, source_address
 from . import Page
 
 routes = Blueprint("analyze", __name__)
 
+PURPOSE = "Bring a series of your own, and find out if it holds a few rhythms, chaos or only noise."
 COOKIE = "sgen-visitor"
 FIRST_EXAMPLE = "torus"
 CHOOSE = "Several columns could be the series. Choose it from the list."
@@ -63,7 +64,8 @@ def layout(query: Mapping[str, str]) -> Component:
         panel_frame(name, one.title, one.hint, hidden=name == READING)
         for name, one in FINDINGS.items()
     ]
-    stage = html.Div(html.Div(panels, className="panels", id="analyze-panels"), className="stage")
+    shown = html.Div(panels, className="panels", id="analyze-panels")
+    stage = html.Div([introduction(PURPOSE), shown], className="stage")
     aside = html.Aside(rail, className="rail", **attributes(aria_label="Series and settings"))
     return html.Div([aside, stage], id="analyze")
 

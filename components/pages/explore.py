@@ -21,10 +21,14 @@ from ..explore import lesson_card, running_routes
 from ..explore.explorer import CHOOSER, PANELS, apply_edit, draw, open_link, patch, shown_panels
 from ..explore.panel import Panel
 from ..explore.presets import gallery
+from ..explore.proportion import in_proportion
 from ..explore.rail import DETAILS, SLIDERS, VIEWING, group
 from ..explore.toolbar import PIN, RESEED, actions
-from ..view import attributes, dialog, panel_frame, source
+from ..lessons import lesson_files
+from ..view import attributes, dialog, introduction, panel_frame, source
 from . import Page
+
+WELCOME = "A neural network hears its own output, and finds a rhythm, or chaos."
 
 routes = Blueprint("explore", __name__)
 routes.register_blueprint(running_routes.routes)
@@ -37,18 +41,27 @@ def layout(query: Mapping[str, str]) -> Component:
         [
             html.Div([control.layout() for control in SLIDERS], className="sliders"),
             html.P(id="fixed"),
-            group("Modes, noise and start", [*DETAILS, RESEED]),
-            group("View", [*VIEWING, CHOOSER]),
+            group("More settings", [*DETAILS, RESEED]),
+            group("Choose panels", [*VIEWING, CHOOSER]),
         ],
         className="rail",
         **attributes(aria_label="Controls"),
     )
     frames = [lesson_card.layout(), *map(_frame, PANELS.values())]
-    stage = html.Div(
-        [html.Div(id="alerts"), html.P(id="pinned"), html.Div(frames, className="panels")],
-        className="stage",
-    )
+    notices = [html.Div(id="alerts"), _welcome(), html.P(id="pinned")]
+    stage = html.Div([*notices, html.Div(frames, className="panels")], className="stage")
     return html.Div([rail, stage, dialog("presets", "Presets", gallery())], id="explore")
+
+
+def _welcome() -> Component:
+    first = lesson_card.step_link(next(iter(lesson_files())), 1)
+    way = html.A(
+        "Start the first lesson",
+        href=f"./?{first}",
+        className="button",
+        **attributes(data_open=first),
+    )
+    return introduction(WELCOME, way, id="welcome")
 
 
 def _frame(panel: Panel) -> Component:
@@ -67,14 +80,22 @@ def frame() -> Any:
 
 def _next_frame(query: Mapping[str, str]) -> dict[str, Any]:
     scene, alerts = open_link(query.get("link", ""))
+    held = ""
     if "element" in query:
-        scene, alerts = apply_edit(scene, query["element"], query.get("value", ""))
+        edited, alerts = apply_edit(scene, query["element"], query.get("value", ""))
+        scene, held = in_proportion(scene, edited, query.get("held", ""))
     preview = replace(scene, preview=True)
     views = {
         panel.name: draw(panel, preview).to_json(sketch=True) if panel.live else None
         for panel in shown_panels(scene)
     }
-    return {"link": scene.link, "alerts": alerts, "patch": patch(scene), "views": views}
+    return {
+        "link": scene.link,
+        "held": held,
+        "alerts": alerts,
+        "patch": patch(scene),
+        "views": views,
+    }
 
 
 @source("panel")

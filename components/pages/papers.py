@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from typing import Any
-from urllib.parse import urlencode
 
 from dash import Input, Output, State, clientside_callback, dcc, html
 from dash.development.base_component import Component
@@ -17,6 +16,7 @@ from sgen_core.notation import format_number
 from sgen_core.papers import summary
 from sgen_core.service.studies import figure_outcome
 
+from .. import papers_overview as overview
 from ..explore.scripts import HEADING, shown
 from ..view import attributes, panel_frame, rich, source, source_address
 from . import Page
@@ -38,7 +38,8 @@ class FigureView(View):
             kind = self.verdict.name.lower()
             note = f'<strong class="verdict {kind}">Verdict: {self.verdict}</strong> '
             note += markup(self.note) + _listed_points(self.charts)
-        return super().to_json(sketch) | {"note": note}
+        verdict = self.verdict and {"kind": self.verdict.name.lower(), "text": str(self.verdict)}
+        return super().to_json(sketch) | {"note": note, "verdict": verdict}
 
 
 def _linked_points(charts: Sequence[Chart]) -> Iterator[tuple[str, str]]:
@@ -82,19 +83,23 @@ def figure_view(query: Mapping[str, str]) -> View:
 
 
 def layout(query: Mapping[str, str]) -> Component:
-    collections = papers.collections()
-    figure, seed, alerts = collections[0].figures[0], SEED.default, []
+    figure, seed, alerts = None, SEED.default, []
     try:
-        figure = papers.find(query.get("figure", figure.id))
+        figure = papers.find(query["figure"]) if "figure" in query else None
         seed = SEED.parse(query.get("seed", "1"))
     except ParameterError as error:
-        alerts.append(html.P(f"In the link, {error}. Showing {figure.id}.", role="alert"))
+        shown = figure.id if figure else "the overview"
+        alerts.append(html.P(f"In the link, {error}. Showing {shown}.", role="alert"))
+    if figure is None:
+        return html.Article([*alerts, *overview.layout(seed)], id="overview")
+    collections = papers.collections()
     owner = next(collection for collection in collections if figure in collection.figures)
+    back = html.A("← All claims and verdicts", href=overview.address(seed))
     return html.Div(
         [
             html.Article([*alerts, *_entry(owner, figure, seed)]),
             html.Nav(
-                [_contents(collection, figure, seed) for collection in collections],
+                [back, *(_contents(collection, figure, seed) for collection in collections)],
                 id="figures",
                 **attributes(aria_label="Figures"),
             ),
@@ -105,11 +110,10 @@ def layout(query: Mapping[str, str]) -> Component:
 
 def _contents(collection: papers.Collection, current: papers.Figure, seed: int) -> Component:
     def item(figure: papers.Figure) -> Component:
-        query = {"figure": figure.id} | ({} if seed == SEED.default else {"seed": seed})
         here = attributes(aria_current="page") if figure is current else {}
         number = figure.id.partition("-")[2]
         label = [html.Span(number if number[:1].isdigit() else ""), html.Span(rich(figure.title))]
-        return html.Li(html.A(label, href=f"papers?{urlencode(query)}", **here))
+        return html.Li(html.A(label, href=overview.address(seed, figure), **here))
 
     return html.Div([html.H2(collection.title), html.Ul(list(map(item, collection.figures)))])
 

@@ -18,13 +18,15 @@ from sgen_core.sweeps.plotting import explore_link, listing, plot, title_of
 from sgen_core.sweeps.results import Results
 
 from ..explore.scripts import HEADING
-from ..view import attributes, panel_frame, source, source_address
+from ..view import attributes, introduction, panel_frame, source, source_address
 from . import Page
 
 LISTED = 500
 USUAL_LAW = {"escape": "exponential", "width": "power", "diffusion": "power"}
 FITS = {name: law.title for name, law in LAWS.items()} | {"none": "No fit"}
 GROUPINGS = {"apart": "A series for each setting", "together": "All points as one"}
+
+PURPOSE = "A sweep repeats one measurement over many settings. Plot its results, and fit a law."
 
 
 def layout(query: Mapping[str, str]) -> Component:
@@ -53,7 +55,8 @@ def layout(query: Mapping[str, str]) -> Component:
         [html.H2("Points"), html.Div(id="sweeps-points")], className="panel", id="sweeps-listing"
     )
     chart = panel_frame("sweep", "Sweep", "Click a point to open its model in Explore.")
-    stage = [html.Div(id="sweeps-alerts"), html.Div([chart, points], className="panels")]
+    panels = html.Div([chart, points], className="panels")
+    stage = [introduction(PURPOSE), html.Div(id="sweeps-alerts"), panels]
     aside = html.Aside(rail, className="rail", **attributes(aria_label="File and plot"))
     return html.Div([aside, html.Div(stage, className="stage")], id="sweeps")
 

@@ -23,8 +23,9 @@ def draw(scene: Scene) -> View:
 PANEL = Panel(
     "amplitudes",
     "Amplitudes by row",
-    "In order a unit's amplitude is in proportion to its row's, by a factor that all rows set.",
+    "How widely each unit swings, against the strength of its weights.",
     draw,
+    promise="A unit swings in proportion to the strength of its weights.",
     order=24,
     applies=lambda model: isinstance(model, ModeNetwork),
 )

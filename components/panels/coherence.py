@@ -24,8 +24,9 @@ def draw(scene: Scene) -> View:
 PANEL = Panel(
     "coherence",
     "Phase coherence",
-    "Nothing pulls a phase back, so runs that start together drift apart; a larger N slows this.",
+    "How long noisy copies that start together stay in step.",
     draw,
+    promise="Copies drift out of step. Raise N, and they keep time far longer.",
     order=10,
     applies=lambda model: isinstance(model, SequenceGenerator),
     wide=True,

@@ -12,7 +12,7 @@ def draw(scene: Scene) -> View:
 PANEL = Panel(
     "correlation",
     "Autocorrelation",
-    "In order it returns for ever, even when averaged over the units. Only chaos makes it decay.",
+    "How like its own past the series is. A rhythm returns for ever, and chaos forgets.",
     draw,
     order=23,
     applies=lambda model: model.is_ring,

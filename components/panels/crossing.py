@@ -26,13 +26,14 @@ def draw(scene: Scene) -> View:
     view = looks.measured(Look(rivals), "passage", options, {})
     note = f"The escape histogram's perceptron, at its τ = {format_number(tau)}. {view.note}"
     offer = None if len(view.readings) > 1 else working_setting(scene)
-    return scripted(replace(view, note=note, offer=offer), rivals, *measuring("passage", **options))
+    lines = measuring("passage", **(options if scene[TRIAL] > 1 else {}))
+    return scripted(replace(view, note=note, offer=offer), rivals, *lines)
 
 
 PANEL = Panel(
     "crossing",
     "An escape as it happens",
-    "After a long wait in one well, the two amplitudes meet near the saddle and change places.",
+    "Two rival rhythms, as a ball in a landscape with two wells.",
     draw,
     order=11,
     controls=(Slider(Option(TRIAL), range(1, 41)),),

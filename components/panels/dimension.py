@@ -17,8 +17,9 @@ def draw(scene: Scene) -> View:
 PANEL = Panel(
     "dimension",
     "Correlation integral",
-    "Where the slopes are flat and agree lies the dimension: 1 for a loop, 2 for a torus.",
+    "Counts the pairs of points closer than r, in search of a dimension.",
     draw,
+    promise="The slopes level off together at the number of independent rhythms.",
     order=4,
     default=True,
     wide=True,

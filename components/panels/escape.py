@@ -18,19 +18,19 @@ from ..explore.scripts import measuring, scripted
 TAU = Parameter(
     "tau",
     "Distance from onset τ",
-    "β/β_c − 1 for the two rival modes. It starts at 3.5 σ/√N.",
+    "How far above onset the rival rhythms are: 0.05 is 5%. A little more makes a far longer wait.",
     None,
     float,
     1e-6,
     10,
 )
-TIE = switch_parameter("tie", "Tie τ to β", "Take τ from the main β/β_c − 1.")
+TIE = switch_parameter("tie", "Tie τ to β", "Let the slider of β set τ, as the gain less 1.")
 OPENING_SIGMA, COMFORTABLE_N = 0.1, 500
 
 
 @dataclass(frozen=True)
 class Tau(Option):
-    """Tied to β, τ is the model's β/β_c − 1, and moving it moves β."""
+    """Tied to β, τ is the model's gain less 1, and moving it moves β."""
 
     def get(self, scene: Scene) -> Any:
         return float(f"{scene.model.gain - 1:.6g}") if scene[TIE] == "on" else scene[TAU]
@@ -95,7 +95,7 @@ def draw(scene: Scene) -> View:
 PANEL = Panel(
     "escape",
     "Escape histogram",
-    "Noise tips the orbit from one mode to its rival; a little more τ makes it wait far longer.",
+    "How long noise takes to tip a neuron from one rhythm into its rival.",
     draw,
     order=5,
     default=True,

@@ -9,6 +9,7 @@ from sgen_core.service import playback
 from ..explore.controls import Option, Slider, Switch, switch_parameter
 from ..explore.panel import Panel
 from ..explore.scene import Scene
+from ..explore.scripts import call, scripted
 from ..explore.weight_editor import EDITOR
 
 SPEEDS = [*(digit * 10**power for power in range(6) for digit in (1, 2, 3, 5)), 1_000_000]
@@ -35,13 +36,23 @@ SPEED = Speed(
 
 
 def draw(scene: Scene) -> View:
-    return playback.opening(scene.look)
+    look, view = scene.look, playback.opening(scene.look)
+    units = {"units": [look.unit]} if look.model.is_ring else {}
+    advance = call("simulation.advance", str(view.charts[0].point_count), **units)
+    return scripted(
+        view,
+        look.model,
+        "simulation = sg.Simulation(model)",
+        f"run = {advance}",
+        f"print(run.{'output' if look.before_noise else 'series'})",
+        "# To go on: simulation.kick(0.5), and advance again.",
+    )
 
 
 PANEL = Panel(
     "playback",
     "The running system",
-    "Each new value is made from the ones before it. Move a slider, or kick it, and watch.",
+    "Each new value is made from those before it. Move a slider, or kick it.",
     draw,
     order=-1,
     default=True,

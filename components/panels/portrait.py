@@ -23,7 +23,7 @@ def draw(scene: Scene) -> View:
 PANEL = Panel(
     "portrait",
     "Phase portrait",
-    "Each value against the one before: a closed loop means a single frequency.",
+    "Each value against the one before. A dot is rest, and a closed loop is one rhythm.",
     draw,
     order=1,
     live=True,

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 from sgen_core.charts import View
 from sgen_core.models.parameters import Parameter
 
@@ -13,18 +15,23 @@ AXIS = Parameter(
     "wave-number",
     words=("wave-number", "frequency"),
 )
+AS_WAVE_NUMBER = 'print(f"As a wave number: {reading.value * model.N:.2f}")\n'
 
 
 def draw(scene: Scene) -> View:
     by_wave_number = scene[AXIS] == "wave-number"
-    return measured(scene, "frequency", signal=scene.look.signal, by_wave_number=by_wave_number)
+    view = measured(scene, "frequency", signal=scene.look.signal, by_wave_number=by_wave_number)
+    if by_wave_number and view.script and view.readings:
+        return replace(view, script=view.script + AS_WAVE_NUMBER)
+    return view
 
 
 PANEL = Panel(
     "spectrum",
     "Power spectrum",
-    "A sharp line and its odd harmonics, over a floor of noise. φ slides the line off K.",
+    "How much of each rhythm the series holds, from slow ones to fast.",
     draw,
+    promise="The tallest line is the rhythm, and the others are its overtones. φ slides it off K.",
     order=3,
     live=True,
     default=True,

@@ -37,7 +37,7 @@ def draw(scene: Scene) -> View:
 PANEL = Panel(
     "units",
     "Several units",
-    "In order each unit keeps to a loop. Raise α or γ, and the loops dissolve.",
+    "The portraits of a few units. A rhythm draws loops, and chaos dissolves them.",
     draw,
     order=1.5,
     live=True,

@@ -14,8 +14,9 @@ def draw(scene: Scene) -> View:
 PANEL = Panel(
     "waves",
     "Spectra in space and time",
-    "A phase φ moves the line by φ in space, but by (N + 1)φ in time, folded at N/2.",
+    "The rhythms along the ring of units, and those of one unit in time.",
     draw,
+    promise="A phase φ moves the line by φ in space, but by (N + 1)φ in time, folded at N/2.",
     order=22,
     live=True,
     applies=lambda model: model.is_ring,

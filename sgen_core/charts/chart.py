@@ -17,6 +17,11 @@ class Colour(StrEnum):
     THIRD = "#c86aa6"
     FOURTH = "#a89000"
     MUTED = "#858e9c"
+    # Greys for a pinned state, each with a trace of the colour that it stands for.
+    PAST = "#7b7f87"
+    PAST_SECOND = "#4f6b63"
+    PAST_THIRD = "#bfa9b7"
+    PAST_FOURTH = "#a39e82"
 
     @classmethod
     def nth(cls, index: int) -> "Colour":
@@ -48,6 +53,7 @@ class Curve(Series):
     _: KW_ONLY
     dashed: bool = False
     width: float = 1.6
+    family: str = ""  # the one entry in the legend of several curves, which keep their own names
 
 
 @dataclass(frozen=True)
@@ -124,6 +130,10 @@ class Chart:
     z: Axis | None = None  # makes it a 3D view of its clouds
     square: bool = False
     size: float = 1  # its share of the room among the charts it is shown with
+
+    @property
+    def point_count(self) -> int:
+        return sum(np.size(trace.y) for trace in self.traces if isinstance(trace, Series))
 
     def relinked(self, changed: Callable[[str], str]) -> "Chart":
         """With every link that a click would open passed through a function."""

@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .chart import Axis, Band, Bars, Chart, Cloud, Curve, Image, Mark, Points, Series, Trace
+from .chart import Axis, Band, Bars, Chart, Cloud, Colour, Curve, Image, Mark, Points, Series, Trace
 from .scale import Scale
 
 Json = dict[str, Any]
 
 SKETCH_DOTS = 2000
+TERRACES = 9
 DIVERGING = [[0, "#1c63b7"], [0.5, "#eef0f3"], [1, "#c85500"]]
 SUBSCRIPT = re.compile(r"(?<!\w\w)(?<=\w)_([a-z0-9]{1,3})\b")
 
@@ -37,7 +38,7 @@ def to_figure(chart: Chart, sketch: bool = False) -> Json:
     else:
         layout |= {"xaxis": _axis(chart.x, x), "yaxis": _axis(chart.y, y)}
     data: list[Json] = [
-        _trace(trace, x, y) | {"name": markup(trace.name), "showlegend": bool(trace.name)}
+        _trace(trace, x, y) | {"name": markup(legend_name(trace)), "showlegend": bool(trace.name)}
         for trace in chart.traces
     ]
     has_links = any("customdata" in trace for trace in data)
@@ -48,6 +49,10 @@ def to_figure(chart: Chart, sketch: bool = False) -> Json:
         for key, scale in (("x", x), ("y", y)):
             trace[key] = _positions(trace[key], scale) if sketch else _packed(trace[key], dtype)
     return {"data": data, "layout": layout}
+
+
+def legend_name(trace: Trace) -> str:
+    return getattr(trace, "family", "") or trace.name
 
 
 def scale_of(chart: Chart, name: str) -> Scale:
@@ -118,9 +123,13 @@ def _line(x: ArrayLike, y: ArrayLike, colour: str, width: float, dashed: bool = 
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "line": line}
 
 
-def _filled(colour: str, opacity: float) -> Json:
+def _tinted(colour: str, opacity: float) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
-    return {"fill": "toself", "fillcolor": f"rgba({red},{green},{blue},{opacity})"}
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def _filled(colour: str, opacity: float) -> Json:
+    return {"fill": "toself", "fillcolor": _tinted(colour, opacity)}
 
 
 def _trace(trace: Trace, x: Scale, y: Scale) -> Json:
@@ -136,7 +145,8 @@ def _trace(trace: Trace, x: Scale, y: Scale) -> Json:
             return _line(*corners, colour, 0) | _filled(colour, 0.16) | quiet
         case Bars(edges, heights, _, colour):
             outline = np.r_[y.low, np.maximum(np.repeat(heights, 2), y.low), y.low]
-            steps = _line(np.repeat(edges, 2), outline, colour, 1.2)
+            sides = np.repeat(np.maximum(edges, x.low) if x.log else edges, 2)
+            steps = _line(sides, outline, colour, 1.2)
             return steps | _filled(colour, 0.3) | {"hoveron": "points"}
         case Cloud():
             return _cloud(trace) | quiet
@@ -173,7 +183,7 @@ def _points(points: Points) -> Json:
 
 def _image(image: Image) -> Json:
     trace: Json = {
-        "type": "contour" if image.contours else "heatmap",
+        "type": "heatmap",
         "x": image.x,
         "y": image.y,
         "z": _packed(image.z, "f4"),
@@ -186,7 +196,25 @@ def _image(image: Image) -> Json:
     elif image.diverging:
         trace["zmid"] = 0
     if image.contours:
-        trace |= {"opacity": 0.45, "line": {"width": 0.5}, "hoverinfo": "skip"}
+        trace |= _terraces(image)
+        del trace["colorbar"]
     if image.links is not None:
         trace["customdata"] = [list(row) for row in image.links]
     return trace
+
+
+def _terraces(image: Image) -> Json:
+    """As in the running system: the deeper, the stronger the tint, on any background."""
+    heights = np.asarray(image.z, float)
+    tints = [
+        [edge / TERRACES, _tinted(Colour.THIRD, round(0.55 * (1 - level / (TERRACES - 1)), 3))]
+        for level in range(TERRACES)
+        for edge in (level, level + 1)
+    ]
+    return {
+        "z": _packed(np.nan_to_num(heights, nan=np.nanmax(heights)), "f4"),
+        "zsmooth": "best",
+        "colorscale": tints,
+        "showscale": False,
+        "hoverinfo": "skip",
+    }

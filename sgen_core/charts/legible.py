@@ -18,13 +18,13 @@ class Legible:
     def of(cls, values: Floats) -> Self:
         low, span = float(values.min()), float(np.ptp(values))
         is_plain = not span or (1e-2 < span < 1e6 and abs(low) < 1e3 * span)
-        return cls() if is_plain else cls(low, span)
+        return cls() if is_plain else cls(low, float(f"{span:.4g}"))  # as the note gives it
 
     def __call__(self, values: Floats) -> Floats:
         return (values - self.offset) / self.unit
 
     def title(self, symbol: str) -> str:
-        return symbol if self == Legible() else f"{symbol}, rescaled"
+        return symbol if self == Legible() else f"rescaled {symbol}"
 
     @property
     def note(self) -> str:

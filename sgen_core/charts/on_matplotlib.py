@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import RefusalError
-from .chart import Band, Bars, Chart, Cloud, Curve, Image, Mark, Points, Trace
-from .figure import DIVERGING, SUBSCRIPT, scale_of
+from .chart import Band, Bars, Chart, Cloud, Colour, Curve, Image, Mark, Points, Trace
+from .figure import DIVERGING, SUBSCRIPT, legend_name, scale_of
 from .view import View
 
 
@@ -42,7 +42,7 @@ def _draw_trace(trace: Trace, ax: Any) -> None:
     if isinstance(trace, Image):
         _draw_image(trace, ax)
         return
-    style = {"color": str(trace.colour), "label": _text(trace.name)}
+    style = {"color": str(trace.colour), "label": _text(legend_name(trace))}
     match trace:
         case Curve(x, y):
             ax.plot(x, y, "--" if trace.dashed else "-", linewidth=0.75 * trace.width, **style)
@@ -72,6 +72,8 @@ def _draw_image(image: Image, ax: Any) -> None:
         shades = [str(shade) for _, shade in DIVERGING]
         colours = LinearSegmentedColormap.from_list("diverging", shades)
         low, high = image.range or (-np.nanmax(abs(z)), np.nanmax(abs(z)))
+    if image.contours:
+        colours = LinearSegmentedColormap.from_list("landscape", [str(Colour.THIRD), "white"])
     style = {"cmap": colours, "vmin": low, "vmax": high}
     if image.contours:
         ax.contourf(image.x, image.y, z, 12, alpha=0.45, **style)

@@ -1,6 +1,6 @@
 """A result as it is shown: charts, a table of numbers under them, and a note."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -36,7 +36,7 @@ class View:
     columns: Sequence[str] = ("Measured", "Predicted")
     caption: str = ""  # the parameters, for an exported picture
     script: str = ""  # Python for the same numbers
-    film: Mapping[str, Any] | None = None  # what playback animates
+    hint: str = ""  # a sentence under the title that fits this state
 
     @property
     def table(self) -> list[Sequence[str]]:
@@ -66,5 +66,5 @@ class View:
             "progress": self.progress,
             "arrangement": self.arrangement,
             "caption": self.caption,
-            "film": self.film,
+            "hint": markup(self.hint),
         }

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..analysis.fits import in_blocks
+from ..analysis.recurrence import AT_REST
 from ..charts import View
 from ..studies.fields import field_amplitude
 from ..studies.observation import Observation
@@ -37,7 +38,10 @@ def show(
     if not seen.model.is_ring and seen.model.unit_count > 1:
         label += f", hidden unit {seen.watched + 1}"
     note = " ".join(filter(None, [reading.reason, remark(seen)]))
-    return View(portrait_charts(seen, signal, lags, overlay), [reading.row(label, 4)], note)
+    row = reading.row(label, 4)
+    if reading.value is not None and reading.value < AT_REST:  # its digits are only rounding
+        row = row._replace(measured="0")
+    return View(portrait_charts(seen, signal, lags, overlay), [row], note)
 
 
 MEASURE = RunMeasure(

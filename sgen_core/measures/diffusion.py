@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Floats
-from ..charts import Row, View
+from ..charts import Axis, Chart, Colour, Curve, Row, View
 from ..charts.view import NO_PREDICTION
 from ..models.model import Model
 from ..notation import format_number
@@ -30,6 +30,7 @@ PINNED = 2e-4  # the harmonic that pulls a phase back noticeably within the time
 LARGEST_AGITATION, LARGEST_CROSSTALK = 0.12, 0.1  # relative to the amplitude
 LARGEST_RIPPLE = 0.25  # which adds twice its square to D
 FEWEST_RELAXATIONS = 5
+DECADES = (2, 9)  # of time, that the chart of the fading always spans
 
 RIPPLE = "The line's mirror image and harmonics lie too near it for its phase to be read."
 
@@ -110,7 +111,24 @@ def show(reading: Reading) -> View:
         ),
     ]
     note = f"{len(found.phases):,} runs. {reading.reason}".strip()
-    return replace(found.view(math.nan if D is None else D), readings=rows, note=note)
+    view = found.view(math.nan if D is None else D)
+    charts = [*_fading(reading, unit), *view.charts]
+    return replace(view, charts=charts, readings=rows, note=note, arrangement="row")
+
+
+def _fading(reading: Reading, unit: str) -> list[Chart]:
+    """The runs' mean oscillation, exp(−Dt/2), on an axis that stays put while D changes."""
+    if not reading.value or reading.value < 0:
+        return []
+    decade = math.log10(coherence_time(reading.value))
+    low, high = min(DECADES[0], math.floor(decade) - 1), max(DECADES[1], math.ceil(decade) + 1)
+    t = np.logspace(low, high, 160)
+    curves = [Curve(t, np.exp(-reading.value * t / 2), "from the measured D", width=2.4)]
+    if reading.predicted:
+        kept = np.exp(-reading.predicted * t / 2)
+        curves.append(Curve(t, kept, "theory", Colour.THEORY, dashed=True))
+    time = Axis(f"time ({unit}s)", (t[0], t[-1]), log=True)
+    return [Chart(time, Axis("how well in step", (-0.03, 1.05)), curves)]
 
 
 MEASURE = EnsembleMeasure(

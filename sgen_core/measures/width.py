@@ -150,18 +150,21 @@ def show(reading: Reading) -> View:
     charts = [Chart(across, up, traces, square=True)]
     if found.stored is None:
         return View(charts, note=reading.reason)
+    profiles = [_profile(found.stored, "stored series", Colour.MEASURED)]
     if found.output is not None:
-        charts.append(_profile(found.output, "before noise", Colour.SECOND))
-    charts.append(_profile(found.stored, "stored", Colour.MEASURED))
+        profiles.append(_profile(found.output, "output before noise", Colour.SECOND))
+    # One axis, which moves in steps of 4, so that a narrower histogram looks narrower.
+    reach = 0.1 * 4.0 ** math.ceil(math.log(3 * max(seen.model.sigma, NARROWEST) / 0.1, 4))
+    distance = Axis("distance from the clean orbit", (-reach, reach))
+    charts.append(Chart(distance, Axis("how often", (0, 1.08)), profiles, size=0.46))
     rows = [reading.row("Before noise, ∝ σ/√N"), reading.part("stored_width").row("Stored, ≈ σ")]
     return View(charts, rows, reading.reason, columns=("Measured width", "Predicted"))
 
 
-def _profile(offsets: Floats, name: str, colour: Colour) -> Chart:
+def _profile(offsets: Floats, name: str, colour: Colour) -> Bars:
     reach = 4 * rms(offsets)
     counts, edges = np.histogram(offsets, 33, (-reach, reach))
-    bars = Bars(edges, 100 * counts / len(offsets), colour=colour)
-    return Chart(Axis(f"offset, {name}", (-reach, reach)), Axis("%"), [bars], size=0.36)
+    return Bars(edges, counts / counts.max(), name, colour)
 
 
 MEASURE = RunMeasure(

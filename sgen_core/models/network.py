@@ -36,7 +36,7 @@ class ToeplitzNetwork(ModeGenerator):
     """
 
     arch = "toeplitz"
-    title = "Network, Toeplitz (eq 1)"
+    title = "Network, every row alike"
     example = "N=100&K=7&phi=0.123&gain=2"
     phase_sign = 1
 
@@ -166,7 +166,7 @@ class RowAmplitudeNetwork(ModeNetwork):
     """
 
     arch = "row-amplitudes"
-    title = "Network, amplitudes by row (eq 4)"
+    title = "Network, amplitudes by row"
     example = "N=101&K=7&R_spread=0.5&beta=0.035"
 
 
@@ -182,7 +182,7 @@ class CommonPhaseNetwork(ModeNetwork):
     """
 
     arch = "common-phase"
-    title = "Network, common phase (eq 8)"
+    title = "Network, common phase"
     example = "N=500&K=33&phi=0.1&R_spread=0.3&beta=0.006"
 
     phi: tuple[float, ...] = default("phi")
@@ -200,7 +200,7 @@ class RowPhaseNetwork(CommonPhaseNetwork):
     """
 
     arch = "row-phases"
-    title = "Network, phases by row (eq 13)"
+    title = "Network, phases by row"
     example = "N=500&K=22&phi=0.2&phi_spread=0.1&gain=1.5"
 
     phi_spread: float = default("phi_spread")
@@ -217,7 +217,7 @@ class RowModeNetwork(CommonPhaseNetwork):
     """
 
     arch = "row-modes"
-    title = "Network, γ modes a row (eq 15)"
+    title = "Network, γ waves a row"
     example = "N=500&K=131&gamma=16&gain=2&seed=3"
 
     gamma: int = default("gamma")
@@ -243,7 +243,7 @@ class Network(RowPhaseNetwork):
     """
 
     arch = "network"
-    title = "Network, α prototypes (eq 14)"
+    title = "Network, α kinds of row"
     example = "N=500&K=23,89&phi=0.4,0.1&gain=2&seed=2"
 
     alpha: int = FILLED_IN

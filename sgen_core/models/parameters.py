@@ -74,8 +74,8 @@ class Parameter:
     def parse(self, text: str) -> Any:
         """The checked value of text from a link or a box."""
         if self.many:
-            return self.check([self._read(part) for part in text.split(",") if part.strip()])
-        return self.check(self._read(text))
+            return self.check([self.read(part) for part in text.split(",") if part.strip()])
+        return self.check(self.read(text))
 
     def format(self, value: Any) -> str:
         """Text that `parse` turns back into exactly this value."""
@@ -92,7 +92,8 @@ class Parameter:
         shown = _write(value) if isinstance(value, float) else repr(value)
         raise ParameterError(self.key, f"must be {self.allowed}, not {shown[:40]}")
 
-    def _read(self, text: str) -> str | float:
+    def read(self, text: str) -> str | float:
+        """One word or number, not yet checked."""
         text = text.strip()
         if text in self.words:
             return text
@@ -137,43 +138,50 @@ def whole_number(key: str, value: Any, low: float = 0, high: float = math.inf) -
 PARAMETERS = table(
     Parameter("N", "Size N", "How many past values the network sees.",
               50, int, 2, 1_000_000),
-    Parameter("K", "Wave number K", "How many periods of each mode fit in the weights.",
+    Parameter("K", "Wave number K",
+              "How many times a wave repeats along the weights. Each such wave is called a mode.",
               None, int, 0, 1_000_000, many=True),
-    Parameter("phi", "Phase φ", "The phase of each mode, in units of π.",
+    Parameter("phi", "Phase φ", "How far the wave is shifted along the weights; 1 is half a wave.",
               (0.0,), float, -1, 1, many=True),
-    Parameter("R", "Amplitude R", "The amplitude of each mode.",
+    Parameter("R", "Amplitude R", "How tall the wave in the weights is.",
               (1.0,), float, 0, 1000, many=True),
-    Parameter("out", "Output weight w", "The weight of each hidden unit in the output.",
+    Parameter("out", "Output weight w", "How much each hidden neuron counts in the output.",
               (1.0,), float, -100, 100, many=True),
     Parameter("alpha", "Prototypes α",
-              "How many kinds of row there are. Those that K does not list come from the seed.",
+              "How many kinds of unit there are, each with its own wave in its row of weights. "
+              "Those that K does not list are drawn at random.",
               1, int, 1, MAX_MODES, slider=(1, 64)),
     Parameter("gamma", "Modes a row γ",
-              "How many modes each row sums. All but the first come from the seed.",
+              "How many waves are added up in each unit's weights. All but the first are random.",
               1, int, 1, MAX_MODES, slider=(1, 128)),
     Parameter("phases", "Phases",
-              "How a row's modes get their φ: by-row draws it within ±0.5 for every row, wide "
-              "within ±1, and shared within ±0.5 once for all rows.",
+              "How the waves are shifted: by-row draws φ within ±0.5 for every unit, wide "
+              "within ±1, and shared within ±0.5 once for all units.",
               "by-row", words=("by-row", "wide", "shared")),
     Parameter("R_spread", "Amplitude spread ΔR",
-              "Each row's amplitude is R times a number drawn within 1 ± this.",
+              "How much the units differ in strength: each has R times a number within 1 ± this.",
               0.0, float, 0, 1, slider=(0, 1)),
     Parameter("phi_spread", "Phase spread Δφ",
-              "Each row's phase is drawn within φ ± this.",
+              "How much the units differ in phase: each has one within φ ± this.",
               0.0, float, 0, 1, slider=(0, 1)),
-    Parameter("beta", "Gain β", "The steepness of tanh. Give this or gain.",
+    Parameter("beta", "Gain β",
+              "How strongly a neuron responds. Below the onset β_c, every echo dies away.",
               None, float, 0, 1_000_000),
-    Parameter("gain", "Gain β/β_c", "β as a multiple of its value at onset. Give this or beta.",
+    Parameter("gain", "Gain",
+              "Another way to set β: as a multiple of the onset of a very large network with "
+              "these waves. A small network's own onset can lie a little away from 1.",
               1.5, float, 0, 1_000_000),
-    Parameter("sigma", "Noise σ", "The standard deviation of the noise added to each output.",
+    Parameter("sigma", "Noise σ",
+              "The typical size (standard deviation) of the random kick that each new value gets.",
               0.0, float, 0, 10),
-    Parameter("noise", "Noise kind", "The noise's distribution. Uniform noise spans ±√3 σ.",
+    Parameter("noise", "Noise kind",
+              "Whether the kicks follow a bell curve, or are spread evenly over ±√3 σ.",
               "gaussian", words=("gaussian", "uniform")),
-    Parameter("rule", "Update rule", "One unit at a time, or all N + 1 at once.",
+    Parameter("rule", "Update rule", "Whether values are renewed one at a time, or all at once.",
               "sequential", words=("sequential", "parallel")),
-    Parameter("start", "Start", "A random state, or the number of the mode to start on.",
+    Parameter("start", "Start", "Start from random values, or on the mode with this number.",
               "random", int, 1, MAX_MODES, words=("random",)),
-    Parameter("seed", "Seed", "Fixes the random weights, the random start and the noise.",
+    Parameter("seed", "Seed", "The same seed gives the same random weights, start and noise.",
               1, int, 0, 2**32 - 1),
 )
 WEIGHTS = Parameter("J", "Weights J", "Every weight of arch=custom, with J_1 first.",

@@ -16,7 +16,7 @@ def test_the_papers_figure_3_fills_all_five_panels(visit):
     for name in FIVE:
         expect(panel(page, name).locator(".scatterlayer .trace").first).to_be_attached()
     assert panel(page, "portrait").locator("canvas").first.evaluate(INK) > 3000
-    assert [float(cell) for cell in reading(page, "portrait")] == pytest.approx(
+    assert [float(cell.split()[0]) for cell in reading(page, "portrait")] == pytest.approx(
         [1.41, 1.41], abs=0.005
     )
     assert float(reading(page, "broadening")[0].split()[0]) == pytest.approx(0.0066, abs=3e-4)
@@ -93,7 +93,8 @@ def test_an_architecture_opens_on_what_is_special_about_it(visit, arch, dimensio
 
 
 def test_view_options_go_into_the_link_and_a_hidden_panel_is_not_asked_for(visit):
-    page = visit()
+    page = visit(FIG_3)
+    driving.unfold(page)
     asked = []
     page.on("request", lambda request: asked.append(request.url))
     for name in ("Escape histogram", "3D", "before noise", "frequency"):
@@ -104,7 +105,7 @@ def test_view_options_go_into_the_link_and_a_hidden_panel_is_not_asked_for(visit
     ).items()
     expect(panel(page, "portrait").locator(".gl-container canvas")).to_be_visible()
     expect(panel(page, "escape")).to_be_hidden()
-    assert reading(page, "spectrum")[1] == "0.33754"
+    assert float(reading(page, "spectrum")[1]) == pytest.approx((17 - 0.123) / 50, abs=2e-4)
     assert not any("name=escape" in url for url in asked)
 
 
@@ -146,6 +147,7 @@ def test_the_link_is_copied_where_there_is_no_clipboard_interface(visit):
     insecure = "delete Navigator.prototype.clipboard; delete Crypto.prototype.randomUUID"
     page = visit(FIG_3, before=insecure)
     page.get_by_role("button", name="Copy link").click()
+    driving.unfold(page)
     page.fill("#seed", "")
     page.press("#seed", "ControlOrMeta+v")
     expect(page.locator("#seed")).to_have_value(page.url)

@@ -1,10 +1,10 @@
 import re
 
 import driving
-import pytest
 from playwright.sync_api import expect
 
 import sgen_core as sg
+from sgen_core import papers
 from sgen_core.cli import main
 from sgen_core.models.links import read_query
 
@@ -44,6 +44,7 @@ def test_a_figure_fills_in_and_can_be_stopped_and_resumed(visit):
     assert not asked
     assert 0 < page.locator(f"{FIGURE} progress").evaluate("bar => bar.value") < 1
     assert page.locator(f"{FIGURE} .point").count() < 5
+    assert "stopped early" in driving.exported(page, "figure", "CSV").read_text("utf-8-sig")
     page.get_by_role("button", name="Go on").click()
     expect(page.locator(".note .verdict")).to_contain_text("Verdict:", timeout=60_000)
     expect(page.locator(f"{FIGURE} .point")).to_have_count(5)
@@ -51,7 +52,7 @@ def test_a_figure_fills_in_and_can_be_stopped_and_resumed(visit):
 
 
 def test_the_seed_goes_into_the_link_and_stays_for_the_next_figure(visit):
-    page = visit("papers")
+    page = visit("papers?figure=noisy-2")
     page.get_by_label("Seed").fill("9")
     page.get_by_role("button", name="Recompute").click()
     page.wait_for_url(re.compile("seed=9"))
@@ -60,9 +61,24 @@ def test_the_seed_goes_into_the_link_and_stays_for_the_next_figure(visit):
     assert read_query(page.url) == {"figure": "noisy-hopf", "seed": "9"}
 
 
-@pytest.mark.parametrize("query", ["figure=%3Cb%3Enone", "figure=noisy-14&seed=x"])
-def test_a_bad_link_is_explained_and_still_shows_a_figure(visit, query):
-    page = visit(f"papers?{query}", viewport={"width": 360, "height": 740})
+def test_the_overview_has_the_references_and_only_verdicts_that_it_has_computed(visit):
+    page = visit("papers?figure=%3Cb%3Enone&seed=1", wait=False)
+    expect(page.get_by_role("alert")).to_contain_text("must be")
+    for author in ("A. Priel, I. Kanter and D. A. Kessler", "Minerva Center"):
+        expect(page.locator("main")).to_contain_text(author)
+    verdicts = page.locator(".verdict")
+    assert set(verdicts.all_inner_texts()) == {"not run yet"}
+    page.get_by_role("button", name="Run them all").click()
+    expected = sg.reproduce(next(iter(papers.figures()))).verdict
+    expect(verdicts.first).to_have_text(str(expected), timeout=60_000)
+    page.get_by_role("button", name="Stop").click()
+    judged = page.locator("[data-judged]").count()
+    expect(page.locator("#verdicts-tally")).to_contain_text(f"{judged} of {len(papers.figures())}")
+    expect(page.get_by_text("not run yet")).to_have_count(len(papers.figures()) - judged)
+
+
+def test_a_bad_seed_is_explained_and_still_shows_a_figure(visit):
+    page = visit("papers?figure=noisy-14&seed=x", viewport={"width": 360, "height": 740})
     expect(page.get_by_role("alert")).to_contain_text("must be")
     expect(page.locator(".note .verdict")).to_have_text("Verdict: holds")
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
@@ -70,6 +86,7 @@ def test_a_bad_link_is_explained_and_still_shows_a_figure(visit, query):
 
 def test_the_further_panels_are_asked_for_only_when_chosen(visit):
     page = visit("?panels=portrait")
+    driving.unfold(page)
     asked = "performance.getEntriesByType('resource').map(entry => entry.name).join()"
     assert not re.search("name=(coherence|crossing|onset)", page.evaluate(asked))
     for title, name, reading in [

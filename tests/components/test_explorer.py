@@ -87,6 +87,15 @@ def test_every_arrow_press_changes_a_sliders_value(arch):
         ("arch=brain", "Using arch = perceptron."),
         ("pin=N%3D1", "Using N = 2."),
         ("delay=0", "Using delay = 1."),
+        ("delay=500", "Using delay = 100."),
+        ("tau=50", "Using tau = 10."),
+        ("N=60.7", "Using N = 61."),
+        ("N=1e999", "Using N = 10000."),
+        ("arch=random-network&N=5000", "Using N = 2000."),
+        ("N=100&K=13,31&start=9", "Using start = 2."),
+        ("lesson=dimension&step=99", "Using step = 3."),
+        ("panels=portrait,spektrum,escape", "Using panels = portrait,escape."),
+        ("hide=N,nothing", "Using hide = N."),
     ],
 )
 def test_a_bad_value_is_named_with_what_was_used(link, alert):
