@@ -7,6 +7,7 @@ from ..analysis.recurrence import AT_REST
 from ..charts import View
 from ..studies.fields import field_amplitude
 from ..studies.observation import Observation
+from ..theory.orbit import memory, relaxation_rate
 from ..theory.response import ringing
 from .grounds import grounds
 from .kinds import RunMeasure
@@ -15,6 +16,7 @@ from .reading import Reading
 
 TOLERANCE = 0.05
 MARGIN = 0.8  # of the tolerance, that what the theory leaves out may take
+SWELLS = 40
 
 
 def read(seen: Observation) -> Reading:
@@ -23,11 +25,17 @@ def read(seen: Observation) -> Reading:
     A = in_blocks(lambda field: field_amplitude(field, steady), seen.record.field)
     reason, predicted = found.against_amplitude(MARGIN * TOLERANCE), None
     if found.rests:
-        rms = ringing(seen.model)
+        rms = ringing(seen.model) if _is_long_enough(seen) else None
         predicted = None if rms is None else float(np.sqrt(2) * rms)
     elif found.mode and not reason:
         predicted = found.mode.amplitude
     return Reading(A.value, A.error, predicted, reason, details=seen)
+
+
+def _is_long_enough(seen: Observation) -> bool:
+    """To average over the slow swells that noise gives a resonance just below its onset."""
+    model = seen.model
+    return not model.sigma or seen.samples * relaxation_rate(model) / memory(model) > SWELLS
 
 
 def show(

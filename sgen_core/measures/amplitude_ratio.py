@@ -45,13 +45,16 @@ def read(seen: Observation) -> Reading:
 def _predicted(seen: Observation) -> tuple[Floats | None, str]:
     model, found = seen.model, grounds(seen)
     scatter = found.doubts[0].amplitude if found.doubts else 0
-    if reason := found.against_amplitude(MARGIN * TOLERANCE + scatter - found.distortion / 2):
+    if reason := found.against_amplitude(MARGIN * TOLERANCE + scatter):
         return None, reason
     prototypes = range(getattr(model, "alpha", 1))
     modes = [wave_in(seen, prototype) for prototype in prototypes]
     if scatter > LARGEST_CROSSTALK or None in modes:
         return None, CROSSTALK
-    return np.sum([row_amplitudes(model, mode) for mode in modes if mode], axis=0), ""
+    rough = np.sum([row_amplitudes(model, mode) for mode in modes if mode], axis=0)
+    # The watched unit's prediction allows for the harmonics, and all rows share that factor.
+    assert found.mode
+    return rough * (found.mode.amplitude / rough[seen.watched] if rough[seen.watched] else 1), ""
 
 
 def show(reading: Reading) -> View:

@@ -16,18 +16,17 @@ from ..studies import phase
 from ..studies.observation import QUICK, Observation
 from ..studies.phase import Diffusion
 from ..theory.coherence import coherence_time
-from ..theory.locking import pinning_period
 from ..theory.mode import Mode
 from ..theory.orbit import memory, relaxation_rate
 from ..theory.saturation import harmonics
-from .grounds import CROSSTALK, EDGE, NOISY, grounds
+from .grounds import EDGE, NOISY, against_response, grounds, nearly_locked
 from .kinds import EnsembleMeasure, Job, Samples
 from .reading import NO_VALUE, Reading
 
 BUDGET, TRIALS = 1.5e9, (2 * WIDTH, 4096)
 SLIPPING = 0.5  # rad²: a variance between two readings at which whole turns go uncounted
 PINNED = 2e-4  # the harmonic that pulls a phase back noticeably within the time that is watched
-LARGEST_AGITATION, LARGEST_CROSSTALK = 0.12, 0.1  # relative to the amplitude
+LARGEST_AGITATION = 0.12  # relative to the amplitude
 LARGEST_RIPPLE = 0.25  # which adds twice its square to D
 FEWEST_RELAXATIONS = 5
 DECADES = (2, 9)  # of time, that the chart of the fading always spans
@@ -59,12 +58,9 @@ def _reduce(model: Model, samples: Samples) -> Reading:
     if found.D.value * found.time[0] > SLIPPING:
         reason = "This noise scrambles the phase between two readings, so D cannot be read."
         return Reading(reason=reason, details=found)
-    mode, pinned = grounds(seen).mode, ""
-    if mode and mode.oscillates:
-        if period := pinning_period(model, mode, PINNED):
-            pinned = f"The wave is locked to period {period}, or nearly, which pins its phase."
-        if _ripple(model, mode, K) > LARGEST_RIPPLE:
-            return Reading(reason=pinned or RIPPLE, details=found)
+    mode, pinned = grounds(seen).mode, nearly_locked(seen, PINNED)
+    if mode and mode.oscillates and _ripple(model, mode, K) > LARGEST_RIPPLE:
+        return Reading(reason=pinned or RIPPLE, details=found)
     predicted, reason = (None, pinned) if pinned else _predicted(seen, K, found.time)
     return Reading(found.D.value, found.D.error, predicted, reason, details=found)
 
@@ -83,14 +79,14 @@ def _ripple(model: Model, mode: Mode, K: float) -> float:
 def _predicted(seen: Observation, wave_number: float, times: Floats) -> tuple[float | None, str]:
     """For the line that the ensemble followed, and over the times at which it was read."""
     model, found = seen.model, grounds(seen)
-    if found.against_response or found.response is None or found.mode is None:
-        return None, found.against_response or "This mode is steady, and has no phase to wander."
+    if reason := against_response(seen):
+        return None, reason
+    assert found.mode
+    assert found.response
     if abs(found.mode.wave_number - wave_number) > 1.5:
         return None, "The noise-free run is on another wave than the noisy one."
     if not EDGE < wave_number < model.N / 2 - EDGE:
         return None, "So near 0 or N/2, the line's mirror image disturbs its phase."
-    if found.felt_crosstalk > LARGEST_CROSSTALK:
-        return None, CROSSTALK
     if found.agitation > LARGEST_AGITATION * found.mode.amplitude:
         return None, NOISY
     if times[-1] * relaxation_rate(model) / memory(model) < FEWEST_RELAXATIONS:

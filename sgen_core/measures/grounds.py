@@ -6,6 +6,7 @@ value is ever compared with its prediction here.
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,19 +14,22 @@ import numpy as np
 from ..analysis.recurrence import Shape
 from ..analysis.signals import concentration
 from ..models.model import Model
+from ..models.resonance import fold
 from ..notation import format_number
 from ..studies.exponents import Motion, exponents_from, lap_cost
 from ..studies.observation import Observation
 from ..studies.simulation import Simulation
-from ..theory.balance import balance
+from ..theory.balance import balance, steady_field
 from ..theory.crosstalk import crosstalk
-from ..theory.locking import pull
+from ..theory.locking import pinning_period, pull
 from ..theory.mode import Mode
 from ..theory.orbit import ENTANGLED, as_seen_by
 from ..theory.response import Response, output_noise, response
 
-OVERTONES, LARGEST_NEGLECTED = 8, 0.011
+OVERTONES, LARGEST_NEGLECTED, LARGEST_DISTORTION = 8, 0.011, 0.12
+EQUAL_ROWS = 1e-6  # their crosstalk is only rounding
 NEAR_ONSET = 0.005
+FAINTEST_PATTERN = 0.3
 HOPPING_FROM = 0.06  # the noise in a field, over its amplitude: the barrier to a rival is then 10
 EDGE = 3  # wave numbers from 0 or N/2, within which a line and its mirror image merge
 CHAOS_BUDGET, CHAOS_LAPS = 1e8, (32, 1024)
@@ -35,6 +39,7 @@ UNSETTLED = "Not settled: this needs a longer run than is allowed here."
 CHAOS = "The motion is chaotic, so the predictions, which are for an ordered orbit, do not apply."
 BROAD = "The spectrum is broad, so the predictions, which are for an ordered orbit, do not apply."
 MODULATED = "Without noise the wave is modulated, so the theory of a steady wave does not apply."
+UNLISTED = "The run is on a pattern that saturation holds in place, and not on any mode's wave."
 AT_ONSET = "At onset the orbit is tiny and forms very slowly, and any noise swamps it."
 ECHO = "This unit is below its own onset, so it only echoes the others."
 NOISY = "The noise shakes the field too hard for the theory, which is for weak noise."
@@ -64,17 +69,6 @@ class Grounds:
     distortion: float = 0.0  # the RMS of the field's harmonics, relative to its first
     neglected: float = 0.0  # the size of those that the theory leaves out
 
-    @property
-    def against_response(self) -> str:
-        """The reason not to predict what noise does to the wave, or "". Where tanh saturates, its
-        slope changes by a tenth with a twentieth of the field, so little may be left out."""
-        return self.obstacle or (OVERTONE if self.neglected > LARGEST_NEGLECTED else "")
-
-    @property
-    def felt_crosstalk(self) -> float:
-        """Weighted by saturation, since tanh's slope feels the field itself, not a share of it."""
-        return self.crosstalk * max(1, self.mode.amplitude / 2) if self.mode else 0.0
-
     def against_amplitude(self, tolerance: float) -> str:
         """The reason not to predict an amplitude this closely, or ""."""
         return self.obstacle or _worst([(d.amplitude, d.reason) for d in self.doubts], tolerance)
@@ -90,6 +84,30 @@ def _worst(doubts: list[tuple[float, str]], tolerance: float) -> str:
 
 def grounds(seen: Observation) -> Grounds:
     return seen.once(_grounds)
+
+
+def against_response(seen: Observation) -> str:
+    """The reason not to predict what noise does to the wave, or ""."""
+    found = grounds(seen)
+    if found.obstacle or found.mode is None:
+        return found.obstacle
+    if found.response is None:
+        return "This mode is steady, so it has no loop and no phase."
+    if seen.model.is_ring and found.crosstalk > EQUAL_ROWS:
+        return "The effect of noise is predicted only for a ring of equal rows."
+    # Where tanh saturates, its slope changes by a tenth with a twentieth of the field.
+    if found.neglected > LARGEST_NEGLECTED or found.distortion > LARGEST_DISTORTION:
+        return OVERTONE
+    return CROSSTALK if found.crosstalk * max(1, found.mode.amplitude / 2) > 0.1 else ""
+
+
+def nearly_locked(seen: Observation, weakest: float) -> str:
+    """Says so, if harmonics that pull at least this hard can bring the wave into step."""
+    mode = grounds(seen).mode
+    period = mode and mode.oscillates and pinning_period(seen.model, mode, weakest)
+    if not period:
+        return ""
+    return f"The wave is locked to period {period}, or nearly, which pins its phase."
 
 
 def locked_to(period: int) -> str:
@@ -116,6 +134,8 @@ def _grounds(seen: Observation) -> Grounds:
         return Grounds(own, ENTANGLED)
     if len(prediction.winners) == 1 and seen.recurrence.shape is Shape.TANGLE:
         return Grounds(own, "" if seen.effort.glance else MODULATED)
+    if model.unit_count == 1 and _share_of_state(seen, mode) < FAINTEST_PATTERN:
+        return Grounds(own, "" if seen.effort.glance else UNLISTED)
     return _doubted(seen, mode, own)
 
 
@@ -149,15 +169,17 @@ def unit_of(seen: Observation) -> int:
 
 def wave_in(seen: Observation, unit: int) -> Mode | None:
     """Of a unit's attractors, the one whose pattern the noise-free state holds most of."""
-    model, state = seen.model, np.asarray(seen.clean.state)
     own = [mode for mode in seen.prediction.survivors if mode.unit == unit]
-    places = np.arange(len(state)) / model.N
+    return max(own, key=partial(_share_of_state, seen)) if len(own) > 1 else next(iter(own), None)
 
-    def overlap(mode: Mode) -> float:
-        wave = model.shares(mode) * np.exp(-2j * np.pi * mode.wave_number * places)
-        return abs(wave.conj() @ state)
 
-    return max(own, key=overlap) if len(own) > 1 else next(iter(own), None)
+def _share_of_state(seen: Observation, mode: Mode) -> float:
+    """Of the power in the mode's own rows: about 1/2 for a sinusoid, and 1 for a steady pattern."""
+    model, state = seen.model, np.asarray(seen.clean.state)
+    turns = mode.wave_number * np.arange(len(state)) / model.N
+    wave = model.shares(mode) * np.exp(-2j * np.pi * turns)
+    whole = np.sum(abs(wave) ** 2) * np.sum(state[wave != 0] ** 2)
+    return float(abs(wave.conj() @ state) ** 2 / max(whole, 1e-300))
 
 
 def _doubted(seen: Observation, mode: Mode, own: Mode) -> Grounds:
@@ -167,12 +189,17 @@ def _doubted(seen: Observation, mode: Mode, own: Mode) -> Grounds:
     leak = crosstalk(model, mode, seen.prediction.winners)
     doubts = [_of_crosstalk(model, mode, leak, leverage)]
     answer, pinning, distortion, neglected = None, 0.0, 0.0, 0.0
-    if not mode.is_steady:
+    if mode.is_steady:
+        period = seen.recurrence.lag if seen.recurrence.shape is Shape.CYCLE else math.inf
+        if len(seen.prediction.winners) == 1 and period > 2 and not seen.effort.glance:
+            return Grounds(own, MODULATED)
+        own = replace(own, amplitude=own.amplitude * steady_field(model, mode) / A)
+    else:
         wave = balance(model, mode, 0 if seen.effort.glance else OVERTONES)
         if wave is None:
             return Grounds(own, OVERTONE)
         distortion = float(np.linalg.norm(wave.field[2:]) / np.linalg.norm(wave.field[:2]))
-        doubts.append(Doubt(wave.neglected + distortion**2 / 4, wave.neglected / 2, OVERTONE))
+        doubts.append(Doubt(wave.neglected + distortion**2 / 2, wave.neglected / 2, OVERTONE))
         size, neglected = own.amplitude * wave.amplitude / A, A * wave.neglected
         own = replace(own, amplitude=size, frequency=wave.frequency, wave_number=wave.wave_number)
         if seen.recurrence.shape is Shape.CYCLE:
@@ -199,4 +226,7 @@ def _of_crosstalk(model: Model, mode: Mode, leak: float, leverage: float) -> Dou
     to_mirror = max(min(mode.wave_number, model.N / 2 - mode.wave_number), 0.1)
     share = 1.5 if len(model.resonances) > 1 else 0.5 + 2 / to_mirror
     leak *= math.sqrt(max(mode.sluggishness, 1))
-    return Doubt(share * leak * math.sqrt(leverage), leak * (0.04 + 0.5 * leak), CROSSTALK)
+    # Rough rows make a wave linger at some phases, the more so the slower it turns past them.
+    lingering = 0 if mode.is_steady else leak / (2 * math.pi * max(fold(2 * mode.frequency), 1e-3))
+    amplitude = math.hypot(share * leak * math.sqrt(leverage), lingering)
+    return Doubt(amplitude, leak * (0.04 + 0.5 * leak), CROSSTALK)

@@ -14,7 +14,7 @@ from ..models.parameters import Parameter, table
 from ..studies.exponents import BLOCKS, Lyapunov, Motion, exponents_from, lap_cost
 from ..studies.observation import Observation
 from ..theory.random_network import mean_field_exponent
-from .grounds import grounds, locked_to
+from .grounds import grounds, locked_to, nearly_locked
 from .kinds import RunMeasure
 from .reading import Reading
 
@@ -23,6 +23,7 @@ BUDGET, LAPS = 3e8, (2 * BLOCKS, 16_384)
 QUICK_BUDGET, QUICK_LAPS = 2e7, (64, 512)
 # The mean field is for large N, and a finite network stays ordered for a while above β = 1.
 MEAN_FIELD_FROM = (100, 1.5)  # N, and β
+PINNED = 1e-3  # the pull of a harmonic that takes λ measurably below 0
 TOO_DEEP = "Nearby states close in faster than the arithmetic can follow."
 
 
@@ -67,6 +68,8 @@ def _predicted(seen: Observation) -> tuple[float | None, str]:
         return None, found.obstacle
     if seen.recurrence.shape is Shape.CYCLE:
         return None, locked_to(seen.recurrence.lag)
+    if pinned := nearly_locked(seen, PINNED):
+        return None, pinned
     if seen.recurrence.shape is Shape.TANGLE and seen.prediction.reason:
         return None, seen.prediction.reason
     return 0.0, ""

@@ -29,6 +29,8 @@ def read(seen: Observation) -> Reading:
 def _predicted(seen: Observation) -> tuple[float | None, str]:
     model, found, winners = seen.model, grounds(seen), seen.prediction.winners
     stray = found.distortion * (1 - math.tanh(found.mode.amplitude) if found.mode else 0)
+    if seen.is_sum and found.mode and len(winners) < model.unit_count:
+        stray += found.crosstalk * found.mode.amplitude  # the units below onset echo the field
     # A stray line adds to a peak in full, and to an RMS only as its square.
     if reason := found.against_amplitude(MARGIN * TOLERANCE - found.crosstalk - stray):
         return None, reason

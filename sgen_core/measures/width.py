@@ -14,8 +14,7 @@ from ..charts import Axis, Bars, Chart, Colour, Curve, Trace, View
 from ..charts.series import dots, lag_title
 from ..studies.observation import Observation
 from ..studies.simulation import Simulation
-from ..theory.locking import pinning_period
-from .grounds import CROSSTALK, LOCKING, NOISY, disorder, grounds, locked_to
+from .grounds import LOCKING, NOISY, against_response, disorder, grounds, locked_to, nearly_locked
 from .kinds import RunMeasure
 from .portraits import span_of
 from .reading import Reading
@@ -24,8 +23,7 @@ FEWEST_POINTS = 8  # of a cycle, for a loop to be drawn through them
 NARROWEST = 1e-12  # rounding of an output near ±1 blurs anything below this
 CLEARANCE = 4  # times the clean orbit's own scatter, that a width must be
 LARGEST_AGITATION = 0.2  # of the field: tanh's slope changes by a factor e over 0.5
-LARGEST_CROSSTALK = 0.02
-UNEVEN = 0.1  # the pull of a harmonic, in wave numbers, that makes the phase lurch
+UNEVEN = 0.02  # the pull of a harmonic, in wave numbers, that makes the phase lurch
 KNOT_STEPS = 1 << 14
 
 KNOT = (
@@ -116,15 +114,13 @@ def _blur(width: float, thickness: float) -> str:
 
 
 def _predicted(seen: Observation, loop: Loop) -> tuple[float | None, str]:
-    model, found = seen.model, grounds(seen)
+    found = grounds(seen)
     if seen.is_sum:
         return None, KNOT
-    if found.against_response or found.response is None or found.mode is None:
-        return None, found.against_response or CROSSTALK
-    if found.felt_crosstalk > LARGEST_CROSSTALK:
-        return None, "The width is predicted for one unit, or for a ring of equal rows."
-    if period := pinning_period(model, found.mode, UNEVEN):
-        return None, f"The wave is nearly locked to period {period}, and runs too unevenly."
+    if reason := against_response(seen) or nearly_locked(seen, UNEVEN):
+        return None, reason
+    assert found.mode
+    assert found.response
     if found.agitation > LARGEST_AGITATION * min(1, found.mode.amplitude):
         return None, NOISY
     if 4 * found.response.width > loop.girth:

@@ -13,7 +13,7 @@ from ..arrays import Complexes, Floats
 from ..models.model import Model
 from ..models.resonance import fold, transfer
 from .mode import Mode
-from .saturation import harmonics
+from .saturation import harmonics, steady_amplitude
 
 HIGHEST_ORDER = 99
 NEWTON_STEPS = 20
@@ -97,6 +97,12 @@ def balance(model: Model, mode: Mode, overtones: int) -> Wave | None:
         wave = replace(wave, neglected=float(np.linalg.norm(np.delete(sizes, kept))))
     field = np.where(abs(orders) == 1, mode.amplitude / 2, 0j)
     return _solved(replace(wave, orders=orders, field=field))
+
+
+def steady_field(model: Model, mode: Mode) -> float:
+    """Of a constant or an alternation, which has no harmonics, from the loop's exact gain."""
+    response = abs(transfer(model.feedback(mode.unit), np.array(mode.wave_number)))
+    return steady_amplitude(model.beta * float(response))
 
 
 def _falls_on_the_line(wave: Wave, orders: Floats) -> np.ndarray:

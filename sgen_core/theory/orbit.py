@@ -22,6 +22,7 @@ MOST_SLUGGISH = 200
 LARGEST_CROSSTALK = 0.25  # beyond it the waves are not distinct, and chaos is near
 LONGEST_SHARED_PERIOD = 20  # laps of N steps
 LISTED_MODES = 8
+SMALL_RING = 40  # N
 ENTANGLED = "The modes disturb each other too much for the theory of separate waves."
 
 
@@ -133,12 +134,22 @@ def _obstacle(model: Model, found: Prediction) -> str:
 def _obstacle_to_rest(model: Model) -> str:
     if not (model.exact_resonances or model.incoherent_gain):
         return "These weights are not made of modes, so there is no theory for them."
-    if model.beta * model.incoherent_gain > 1:
+    if model.beta * model.incoherent_gain > 1 or _is_rest_unstable(model):
         return "No mode is above its own onset, but together the weights keep the network moving."
     # The largest eigenvalue of a random matrix strays from its limit by about 1/√N.
     if model.incoherent_gain and model.true_gain * (1 + 3 / math.sqrt(model.N)) > 1:
         return "So near onset, the draw of the weights decides between rest and motion."
     return ""
+
+
+def _is_rest_unstable(model: Model) -> bool:
+    """Of a small ring, whose modes overlap too much for their onsets to tell."""
+    if not model.is_ring or model.N > SMALL_RING:
+        return False
+    J = model.beta * model.wiring.dense()
+    updated = np.triu(J, 1) * (model.rule != "parallel")
+    sweep = np.linalg.solve(np.eye(len(J)) - updated, J - updated)
+    return bool(abs(np.linalg.eigvals(sweep)).max() > 1)
 
 
 def _are_commensurate(model: Model, winners: Sequence[Mode]) -> bool:

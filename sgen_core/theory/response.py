@@ -11,7 +11,6 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Complexes, Floats
-from ..models.generator import SequenceGenerator
 from ..models.model import Model
 from ..models.wiring import DenseLine, ModeLine, ModeRing
 from .balance import Wave
@@ -79,11 +78,11 @@ def _despiked(powers: Floats) -> Floats:
 def ringing(model: Model) -> float | None:
     """The RMS of the field below onset, where the weights only filter the noise.
 
-    None where tanh is not nearly linear over that range, and for more than one unit.
+    None where tanh is not nearly linear over that range, and for anything but one unit of modes.
     """
     if not model.sigma:
         return 0.0
-    if not isinstance(model, SequenceGenerator) or model.unit_count > 1:
+    if not isinstance(model.wiring, ModeLine) or model.unit_count > 1:
         return None
     strongest = max(model.exact_resonances, key=lambda resonance: resonance.response)
     still = Wave(model, 0, strongest.wave_number, 0.0, np.ones(1), np.zeros(1, complex))
