@@ -40,9 +40,6 @@ class Dimension(Drawn):
     scales: TimeScales | None = None
     noise_scale: float = 0.0  # the radius below which noise was said to rule
 
-    def __repr__(self) -> str:
-        return f"Dimension(value={self.value}, interval={self.interval}, reason={self.reason!r})"
-
     @property
     def is_whole(self) -> bool:
         """Whether the interval holds a whole number, as that of a loop or a torus must."""

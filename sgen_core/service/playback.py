@@ -16,7 +16,7 @@ from ..models.model import Model
 from ..models.perceptron import CustomPerceptron
 from ..models.portrayal import weights_by_distance
 from ..notation import format_number
-from ..studies.exponents import lyapunov
+from ..studies.exponents import exponents_from
 from ..studies.mode_meter import ModeMeter
 from ..studies.settling import settling_time
 from ..studies.simulation import Simulation
@@ -56,7 +56,11 @@ def exponent(model: Model) -> dict[str, Any]:
     """The largest Lyapunov exponent, from a short run."""
     fewest, most = (laps * lap_samples(model) for laps in EXPONENT_LAPS)
     samples = affordable(model, EXPONENT_BUDGET, fewest, most)
-    found = lyapunov(model, samples, transient=min(settling_time(model), samples))
+    simulation = Simulation(model)
+    simulation.skip(min(settling_time(model), samples))
+    found = exponents_from(simulation, samples // lap_samples(model))
+    if np.isnan(found.value):
+        return {"text": "λ is far below 0"}
     value = found.value if abs(found.value) > 3 * found.error else 0.0
     return {
         "value": max(value, -1e3),

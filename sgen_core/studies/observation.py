@@ -1,5 +1,6 @@
 """One trial of a model, watched for as long as an effort allows. Measures share what it records."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeVar
@@ -183,8 +184,11 @@ class Observation:
         return self.record.output if signal == "before-noise" else self.record.series
 
     def _settled(self, simulation: Simulation) -> Start:
-        settled = simulation.settle(self.effort.settling)
-        return Start(simulation.state, settled or self.effort.glance)
+        model, budget = simulation.model, self.effort.settling
+        if self.effort.glance:  # it has no time to watch for a drift
+            simulation.skip(min(settling_time(model), math.ceil(budget / model.wiring.cost)))
+        settled = self.effort.glance or simulation.settle(budget)
+        return Start(simulation.state, settled)
 
     def _recorded(self, model: Model, start: Start, samples: int) -> Record:
         simulation = Simulation(model, initial=start.state)

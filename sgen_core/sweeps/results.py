@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 import numpy as np
-from charset_normalizer import from_bytes
 
 from ..arrays import Floats
 from ..errors import RefusalError
@@ -57,7 +56,9 @@ class Results:
 
 
 def read_columns(data: bytes) -> dict[str, list[str]]:
-    text = str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() or "")
+    from ..reading.encoding import decoded  # slow to import
+
+    text = decoded(data)
     lines = [line for line in io.StringIO(text, newline="") if line.strip(f'{SEPARATORS}" \r\n')]
     separator = max(SEPARATORS, key=(lines[0] if lines else "").count)
     try:

@@ -12,6 +12,7 @@ import app
 import sgen_core as sg
 from components.explore.explorer import apply_edit, open_link, patch
 from sgen_core.models.architectures import ARCHITECTURES
+from sgen_core.service import playback
 from sgen_core.service.warmup import Stage, has_reached
 from sgen_core.studies.mode_meter import ModeMeter
 
@@ -209,3 +210,9 @@ def test_a_drawing_that_cannot_be_is_refused(link, element, text, cause):
 def test_the_pages_link_says_version_2_only_with_a_later_key():
     assert open_link("v=2&N=60&panels=playback")[0].link.startswith("v=1&")
     assert open_link("v=1&N=60&twin=on")[0].link.startswith("v=2&")
+
+
+def test_an_exponent_too_deep_to_resolve_is_not_shown_as_zero():
+    assert playback.exponent(sg.Perceptron(N=3000, K=7, phi=0.3, beta=1e6)) == {
+        "text": "λ is far below 0"
+    }
