@@ -36,7 +36,7 @@ def test_only_classroom_mode_listens_beyond_this_machine(visit):
 
 
 def test_visitors_never_see_each_others_state(visit):
-    first, second = visit(), visit()
+    first, second = visit("?sigma=0.03"), visit("?sigma=0.03")
     type_in(first, "K", "7")
     type_in(second, "N", "100")
     assert (reading(first, "spectrum")[1], reading(second, "spectrum")[1]) == ("6.88", "33.88")
