@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from sgen_core.charts import View
-from sgen_core.measures.reading import NO_PREDICTION, NO_VALUE
+from sgen_core.charts.view import NO_PREDICTION
+from sgen_core.measures.reading import NO_VALUE
 from sgen_core.models.model import Model
 
 from .controls import Control

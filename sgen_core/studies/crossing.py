@@ -35,7 +35,7 @@ class Crossing(Drawn):
 
     def view(self) -> View:
         rows = [("Amplitude in the first well", format_number(self.resting, 3))]
-        note = "The contours are the landscape that the two amplitudes move in."
+        note = "The shading is the landscape that the two amplitudes move in."
         if self.left is None or self.arrived is None:
             note = f"It was still in its well after {format_number(self.time[-1], 2)} steps."
         else:
@@ -99,7 +99,7 @@ def _in_time(crossing: Crossing, K: tuple[int, ...]) -> Chart:
         for mode, amplitudes in enumerate(crossing.amplitudes)
     ]
     if crossing.left is not None and crossing.arrived is not None:
-        traces.insert(0, Band(crossing.left, crossing.arrived, colour=Colour.THIRD))
+        traces.insert(0, Band(crossing.left, crossing.arrived, colour=Colour.FOURTH))
     return Chart(Axis("time (steps)"), Axis("amplitude A"), traces)
 
 
@@ -111,14 +111,14 @@ def _over_the_potential(crossing: Crossing, tau: float) -> Chart:
     x, y = crossing.amplitudes / unit
     traces: list[Trace] = [
         Image(grid, grid, np.where(height < 0.1, height, np.nan), "", range=(-1, 0), contours=True),
-        Curve(x, y, colour=Colour.MUTED, width=0.4),
+        Curve(x, y, width=0.4),
     ]
     if crossing.passage is not None:
         x, y = crossing.passage / unit
-        traces.append(Curve(x, y, "passage", Colour.THIRD, width=2.4))
+        traces.append(Curve(x, y, "passage", Colour.FOURTH, width=2.4))
     traces += [
         Points([WELL, 0], [0, WELL], "wells", Colour.THEORY),
-        Points([SADDLE], [SADDLE], "saddle", Colour.FOURTH),
+        Points([SADDLE], [SADDLE], "saddle", Colour.THEORY, hollow=True),
     ]
     first, second = (Axis(f"A_{mode}/√τ", (-0.08, reach)) for mode in (1, 2))
     return Chart(first, second, traces, square=True, size=1.25)

@@ -24,7 +24,8 @@ def match_view(match: "Match") -> View:
     own, imitation = match.likenesses
     shown = Legible.of(own.portrait)
     overlay = dots(shown(imitation.portrait), "generator", Colour.THEORY)
-    charts = [portrait_chart(shown(own.portrait), (0, own.delay), None, [overlay], "x", "series")]
+    lags, symbol = (0, own.delay), shown.title("x")
+    charts = [portrait_chart(shown(own.portrait), lags, None, [overlay], symbol, "series")]
     if own.spectrum and (theirs := imitation.spectrum):
         spectra = spectrum_chart(own.spectrum, FREQUENCY, 1, name="series")
         power = Curve(theirs.frequency, theirs.power, "generator", Colour.THEORY, width=0.8)
@@ -48,7 +49,9 @@ def match_view(match: "Match") -> View:
     note = (
         f"{match.reason} Misfit: {match.spectrum_misfit:.1%} of the power, and "
         f"{match.portrait_misfit:.1%} of a standard deviation in the portrait.\n{parameters}; "
-        f"offset {format_number(match.offset)}; scale {format_number(match.scale)}."
+        f"offset {format_number(match.offset)}; scale {format_number(match.scale)}. {shown.note}"
     )
     offer = Offer("Open this generator in Explore", to_link(model))
-    return View(charts, readings, note, offer, arrangement="row", columns=("Series", "Generator"))
+    return View(
+        charts, readings, note.strip(), offer, arrangement="row", columns=("Series", "Generator")
+    )

@@ -40,8 +40,9 @@ def portrait_view(found: "Survey") -> View:
     note = "\n".join([note, *found.notes])
     if found.samples < 4:
         return View(note=note)
-    chart = portrait_chart(shown(found.portrait), (0, found.delay), None, symbol="x")
-    return View([chart, strip_chart(shown(found.head), None, "sample t", "x")], note=note)
+    symbol = shown.title("x")
+    chart = portrait_chart(shown(found.portrait), (0, found.delay), None, symbol=symbol)
+    return View([chart, strip_chart(shown(found.head), None, "sample t", symbol)], note=note)
 
 
 def dimension_view(found: "Survey") -> View:
@@ -57,7 +58,7 @@ def _emphasised(chart: Chart, embedding: tuple[int, ...]) -> Chart:
     guides = [trace for trace in chart.traces if not isinstance(trace, Curve)]
     named = embedding or range(1, len(curves) + 1)[-3:]
     rest = (curve for m, curve in enumerate(curves, 1) if m not in named)
-    faint = [replace(curve, name="other m", colour=Colour.MUTED, width=0.7) for curve in rest]
+    faint = [replace(curve, family="other m", colour=Colour.MUTED, width=0.7) for curve in rest]
     bold = [replace(curves[m - 1], colour=Colour.nth(k), width=2) for k, m in enumerate(named)]
     return replace(chart, traces=[*guides, *faint, *bold])
 

@@ -116,7 +116,7 @@ def test_a_link_copied_from_the_page_is_taken():
     ("data", "message"),
     [
         (b"", "not a table"),
-        (b"\xff\xfe", "not a table"),
+        (b"\xff\xfe", "no format column"),
         (b"a,b\n1\n", "not a table"),
         (b"a,b\n1,2\n", "no format column"),
         (b"link,study,format\nN=5,width,2\n", "newer"),
