@@ -77,7 +77,7 @@ export class Bars {
     pen.line([box.x, y(0), box.x + box.width, y(0)], pen.edge);
     const hasRoom = this.pitch > 4 * pen.em;
     this.modes.forEach(({ name }, m) => {
-      const label = hasRoom ? `K = ${name}` : String(Math.round(name));
+      const label = hasRoom ? `k = ${name}` : String(Math.round(name));
       pen.text(label, this.middle(m), y(0) + 1.1 * pen.em, {
         align: "center",
         size: this.pitch > 2 * pen.em ? 0.9 : 0.75,
@@ -135,7 +135,7 @@ export class Landscape {
     const { box, modes } = this;
     pen.ground(box);
     pen.image(terraces(this.landscape.heights, pen.mode), box);
-    [`K = ${modes[0].name} →`, `K = ${modes[1].name} ↑`].forEach((text, i) =>
+    [`k = ${modes[0].name} →`, `k = ${modes[1].name} ↑`].forEach((text, i) =>
       pen.text(text, box.x + box.width - 0.5 * pen.em, box.y + (2.4 - 1.2 * i) * pen.em, { size: 0.9, align: "right" }),
     );
   }
