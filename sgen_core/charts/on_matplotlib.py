@@ -19,6 +19,8 @@ def draw(view: View, axes: Any) -> Any:
 
 
 def _draw_chart(chart: Chart, ax: Any) -> None:
+    if not hasattr(ax, "get_legend_handles_labels"):
+        raise RefusalError(f"ax must be Matplotlib axes, not a {type(ax).__name__}")
     if chart.z and not hasattr(ax, "set_zlim"):
         raise RefusalError("this chart needs axes made with projection='3d'")
     for trace in chart.traces:
@@ -31,7 +33,10 @@ def _draw_chart(chart: Chart, ax: Any) -> None:
         ax.set_box_aspect(1)
     handles, labels = ax.get_legend_handles_labels()
     if named := dict(zip(labels, handles, strict=True)):
-        ax.legend(named.values(), named, fontsize="small")
+        legend = ax.legend(named.values(), named, fontsize="small", ncols=1 + len(named) // 6)
+        for handle in legend.legend_handles:
+            if hasattr(handle, "set_markersize"):  # a cloud's own dots are too faint for a key
+                handle.set(markersize=6, alpha=1)
 
 
 def _text(plain: str) -> str:

@@ -28,7 +28,7 @@ SLIPPING = 0.5  # rad²: a variance between two readings at which whole turns go
 PINNED = 2e-4  # the harmonic that pulls a phase back noticeably within the time that is watched
 LARGEST_AGITATION = 0.12  # relative to the amplitude
 LARGEST_RIPPLE = 0.25  # which adds twice its square to D
-FEWEST_RELAXATIONS = 5
+FEWEST_RELAXATIONS, FEWEST_TRIALS = 5, 16
 DECADES = (2, 9)  # of time, that the chart of the fading always spans
 
 RIPPLE = "The line's mirror image and harmonics lie too near it for its phase to be read."
@@ -49,8 +49,8 @@ def plan(model: Model) -> Job:
 
 
 def _reduce(model: Model, samples: Samples) -> Reading:
-    if len(samples.numbers) < 2:
-        return Reading(reason="A spread of phases needs at least two trials.")
+    if len(samples.numbers) < FEWEST_TRIALS:
+        return Reading(reason=f"A spread of phases needs at least {FEWEST_TRIALS} trials.")
     found = Diffusion.of(model, samples.numbers[:, :-1])
     K = samples.numbers[0, -1]
     nearest = min(model.exact_resonances, key=lambda one: abs(one.wave_number - K))

@@ -43,8 +43,9 @@ def read(seen: Observation) -> Reading:
         # A change of one wave number moves a line by 1/N a step, or by about one turn a sweep.
         scale = 2 if model.rule == "parallel" else 1 if model.is_ring else model.N
         reason = found.against_wave_number(MARGIN * TOLERANCE * frequency * scale)
-        if min(frequency, 0.5 - frequency) * len(field) < FEWEST_PERIODS:
-            reason = reason or "This record is too short to resolve so slow a beat."
+        if 0 < min(frequency, 0.5 - frequency) * len(field) < FEWEST_PERIODS and not reason:
+            slow = "This record is too short to resolve so slow a beat."
+            return Reading(None, None, frequency, slow, details=seen)
     else:
         reason = found.against_amplitude(0.3)
     predicted = found.mode.frequency if found.mode and not reason else None

@@ -221,7 +221,7 @@ def _doubted(seen: Observation, mode: Mode, own: Mode) -> Grounds:
 def _of_crosstalk(model: Model, mode: Mode, leak: float, leverage: float) -> Doubt:
     """The factors bound what was seen in random networks; the audit checks them on others."""
     if not model.is_ring:
-        return Doubt(leak * math.sqrt(leverage), leak / math.pi, CROSSTALK)
+        return Doubt(leak * (leverage + 0.3), leak / math.pi, CROSSTALK)
     # One mode alone picks the roughness up only through its mirror image, if that is near.
     to_mirror = max(min(mode.wave_number, model.N / 2 - mode.wave_number), 0.1)
     share = 1.5 if len(model.resonances) > 1 else 0.5 + 2 / to_mirror

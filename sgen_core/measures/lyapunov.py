@@ -24,6 +24,7 @@ QUICK_BUDGET, QUICK_LAPS = 2e7, (64, 512)
 # The mean field is for large N, and a finite network stays ordered for a while above β = 1.
 MEAN_FIELD_FROM = (100, 1.5)  # N, and β
 PINNED = 1e-3  # the pull of a harmonic that takes λ measurably below 0
+ROUGH = 0.1  # the part of a field that comes from the rows' differences
 TOO_DEEP = "Nearby states close in faster than the arithmetic can follow."
 
 
@@ -70,6 +71,8 @@ def _predicted(seen: Observation) -> tuple[float | None, str]:
         return None, locked_to(seen.recurrence.lag)
     if pinned := nearly_locked(seen, PINNED):
         return None, pinned
+    if model.is_ring and found.mode and found.crosstalk * found.mode.amplitude > ROUGH:
+        return None, "Rows that differ can lock the wave to a long cycle, which takes λ below 0."
     if seen.recurrence.shape is Shape.TANGLE and seen.prediction.reason:
         return None, seen.prediction.reason
     return 0.0, ""
@@ -89,7 +92,7 @@ def show(reading: Reading) -> View:
     found: Lyapunov = reading.details
     view = found.view()
     if reading.predicted is None:
-        return view
+        return replace(view, note=f"{view.note} {reading.reason}".strip())
     first, *others = view.readings
     rows = [(*first, reading.row("").predicted), *((*row, "") for row in others)]
     return replace(view, readings=rows, columns=(*view.columns, "Predicted"))

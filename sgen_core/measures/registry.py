@@ -60,7 +60,9 @@ def measure(
         mean time) or "passage"; of a ring also "wave_number", "persistence" or "amplitude_ratio".
     trials : independent runs to average. By default one, or enough for a diffusion or an escape.
     workers : threads to share the trials among; None means one for each core.
-    options : the measure's own, such as `steps`, `unit` or `count`. docs/measures.md lists them.
+    options : of a run, `steps` to record, the `unit` to watch (from 0), and `effort="quick"` for
+        a short look. "dimension" also takes `signal` ("stored" or "before-noise"), "lyapunov"
+        `count`, and "passage" `trial`. "escape" takes `method` and `max_steps`.
 
     Returns
     -------

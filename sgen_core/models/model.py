@@ -12,6 +12,7 @@ import numpy as np
 
 from ..arrays import Complexes, Floats
 from ..charts import Drawn, View
+from ..spelling import advice, require_known
 from .parameters import PARAMETERS, ParameterError, documented
 from .resonance import Resonance
 from .wiring import Line, Wiring
@@ -61,6 +62,11 @@ class Model(Drawn):
                 "lose it; add it to PARAMETERS in sgen_core/models/parameters.py"
             )
         cls.__doc__ = documented(cls.__doc__ or "", [key for key in PARAMETERS if key in names])
+
+    def __new__(cls, *_: Any, **given: Any) -> Self:
+        if unknown := given.keys() - cls.__dataclass_fields__.keys():
+            require_known(unknown, _field_names(cls), f"a parameter of {cls.__name__}")
+        return super().__new__(cls)
 
     def __post_init__(self) -> None:
         if self.beta is not None and self.gain is not None:
@@ -201,7 +207,8 @@ class Model(Drawn):
         The rest hold β.
         """
         if key not in self.link_keys():
-            raise ParameterError(key, "is not a parameter of this architecture")
+            hint = advice(key, self.link_keys())
+            raise ParameterError(key, f"is not a parameter of this architecture ({hint})")
         if key == "N":
             return self.resized(value)
         if key in ("alpha", "gamma", "seed"):

@@ -27,8 +27,11 @@ def crosstalk(model: Model, mode: Mode, winners: Sequence[Mode]) -> float:
 
 def _among_hidden_units(model: Model, line: ModeLine, mode: Mode, winners: Sequence[Mode]) -> float:
     """Other units answer to this one's line, and their own lines and harmonics reach its field."""
-    others = replace(line, readout=np.where(line.unit == mode.unit, 0, line.readout))
-    answer = abs(transfer(others, np.array(mode.wave_number))) / mode.response
+    slopes = np.ones(len(line.readout))
+    for winner in winners:
+        slopes[winner.unit] = 0 if winner.unit == mode.unit else winner.slope
+    others = replace(line, readout=slopes * line.readout)
+    answer = model.beta * abs(transfer(others, np.array(mode.wave_number)))
     own, power = model.feedback(mode.unit), 0.0
     for other in winners:
         if other.unit != mode.unit:

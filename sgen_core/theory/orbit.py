@@ -14,6 +14,7 @@ from ..models.parameters import whole_number
 from ..models.wiring import folded
 from ..notation import format_number
 from .crosstalk import crosstalk
+from .locking import pinning_period
 from .mode import Mode, row_amplitudes, sustained
 
 # Rates per sweep. Rows that differ disturb each other, which no formula here follows.
@@ -128,12 +129,19 @@ def _obstacle(model: Model, found: Prediction) -> str:
         return ENTANGLED
     if not model.is_ring and _are_commensurate(model, winners):
         return "The modes' frequencies are commensurate, so the orbit does not fill a torus."
+    first = winners[0]
+    if first.is_side and not model.is_ring:
+        return "Only side lobes of the weights are fed back in phase, and those are about equal."
+    if len(winners) == 1 and first.oscillates and (period := pinning_period(model, first, 0.1)):
+        return f"The wave is locked to period {period}, or nearly, so it does not trace a loop."
     return ""
 
 
 def _obstacle_to_rest(model: Model) -> str:
     if not (model.exact_resonances or model.incoherent_gain):
         return "These weights are not made of modes, so there is no theory for them."
+    if not model.exact_resonances and model.true_gain > 1:
+        return "These weights are not made of modes, so above onset there is no theory of a wave."
     if model.beta * model.incoherent_gain > 1 or _is_rest_unstable(model):
         return "No mode is above its own onset, but together the weights keep the network moving."
     # The largest eigenvalue of a random matrix strays from its limit by about 1/√N.

@@ -18,8 +18,7 @@ from .orbit import relaxation_rate
 
 # Offsets from a line, in wave numbers. They crowd where the response is sharp.
 AROUND_OWN = np.r_[np.geomspace(2e-4, 0.2, 20), np.arange(0.27, 4, 0.13)]
-AROUND_RIVAL = np.geomspace(0.004, 1.5, 10)
-MOST_RIVALS, ELSEWHERE = 8, 61
+MOST_RIVALS, AROUND_RIVAL, ELSEWHERE = 8, 18, 30  # rivals, and offsets on each side
 # Under the parallel rule: in cycles a sweep, and the patterns that are followed one by one.
 AROUND_TURNING = np.r_[np.geomspace(1e-4, 0.06, 12), np.linspace(0.1, 0.47, 7)]
 PATTERNS = 10
@@ -132,9 +131,10 @@ def _frequencies(wave: Wave) -> tuple[Floats, Floats, Floats]:
     resonances = sorted(wave.model.exact_resonances, key=lambda one: -one.response)
     rivals = [one.wave_number for one in resonances if abs(one.wave_number - own) > 4]
     places = [own + AROUND_OWN, own - AROUND_OWN]
-    places += [k + way * AROUND_RIVAL for k in rivals[:MOST_RIVALS] for way in (1, -1)]
-    # The side lobes fall off with the distance from the line, so these thin out likewise.
-    distant = np.geomspace(4.1, max(N / 2, 5), ELSEWHERE // 2)
+    # The side lobes fall off with the distance from a line, so the offsets thin out likewise.
+    around = np.geomspace(0.004, max(N / 8, 1.5), AROUND_RIVAL)
+    places += [k + way * around for k in rivals[:MOST_RIVALS] for way in (1, -1)]
+    distant = np.geomspace(4.1, max(N / 2, 5), ELSEWHERE)
     k = np.sort(np.concatenate([*places, own + distant, own - distant]))
     k = k[(k > 0) & (k < N / 2)]
     shares = np.diff(np.r_[0, (k[1:] + k[:-1]) / 2, N / 2]) * 2 / N

@@ -100,3 +100,39 @@ def test_a_locked_orbit_has_no_predicted_diffusion(link):
     reading = sg.measure(sg.from_link(f"{link}&sigma=0.02"), "diffusion", trials=64)
     assert reading.predicted is None
     assert "locked to period" in reading.reason
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        sg.TwoLayer(N=76, K=(27, 3), phi=(0.68, 0.03), out=(1, -0.5), gain=1.31, sigma=0.015),
+        sg.Committee(N=148, K=(61, 57), phi=(0.76, -0.1), gain=1.28),
+    ],
+    ids=repr,
+)
+def test_a_unit_below_its_onset_can_still_spoil_the_theory_of_another(model):
+    reading = sg.measure(model, "amplitude")
+    assert reading.agrees or "disturb" in reading.reason
+
+
+def test_distant_rivals_add_their_true_share_to_the_width():
+    model = sg.Perceptron(N=3060, K=(751, 98, 546), phi=(-0.77, -0.98, 0.7), gain=3, sigma=0.02)
+    assert sg.measure(model, "width").agrees
+
+
+@pytest.mark.parametrize(
+    ("link", "cause"),
+    [
+        ("N=200&K=37&phi=1&beta=1.5", "side lobes"),
+        ("N=40&K=10&gain=3", "locked to period 4"),
+        ("arch=random-network&gain=3", "not made of modes"),
+    ],
+)
+def test_a_prediction_alone_knows_when_it_has_no_loop(link, cause):
+    assert cause in sg.predict(sg.from_link(link)).reason
+
+
+def test_too_little_data_gives_no_value():
+    model = sg.Perceptron(N=500, K=1, phi=0.2, gain=1.5, sigma=0.05)
+    assert sg.measure(model, "frequency", steps=100).value is None
+    assert sg.measure(model.replace(K=70), "diffusion", trials=2).value is None

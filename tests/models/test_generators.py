@@ -69,3 +69,10 @@ def test_shapes_of_the_weights():
 def test_bad_weights_are_refused(J):
     with pytest.raises(ValueError, match=r"^J must"):
         sg.CustomPerceptron(J=J, beta=1)
+
+
+def test_a_misspelt_parameter_is_refused_with_the_nearest():
+    model = sg.Perceptron(K=7)
+    for mistake in (lambda: sg.Perceptron(K=7, sgima=0.1), lambda: model.replace(sgima=0.1)):
+        with pytest.raises(sg.RefusalError, match="did you mean sigma"):
+            mistake()
