@@ -7,6 +7,7 @@ from ..analysis.dimension import Dimension, correlation_dimension
 from ..analysis.recurrence import AT_REST, Shape
 from ..charts import Row, View
 from ..charts.view import NO_PREDICTION
+from ..models.model import Model
 from ..models.parameters import table
 from ..studies.observation import Observation
 from ..theory.response import output_noise
@@ -23,6 +24,11 @@ IN_TURN = (
 SHORTEST_LOOP = 2000  # points of a cycle, for it to pass as a curve at the radii that are read
 
 
+def noise_scale(model: Model, before_noise: bool) -> float:
+    """The typical distance that noise puts between two delay vectors: √(2m) s at m = 4."""
+    return math.sqrt(8) * (output_noise(model) if before_noise else model.sigma)
+
+
 def read(seen: Observation, signal: str = "stored") -> Reading:
     model, x = seen.model, seen.shown(signal)
     if abs(x).max() < AT_REST:
@@ -30,8 +36,7 @@ def read(seen: Observation, signal: str = "stored") -> Reading:
     elif seen.is_sum and sum(mode.amplitude > SATURATED for mode in seen.prediction.winners) > 2:
         found = Dimension(None, None, IN_TURN)
     else:
-        # The typical distance that noise puts between two delay vectors: √(2m) s at m = 4.
-        noise = math.sqrt(8) * (output_noise(model) if signal == "before-noise" else model.sigma)
+        noise = noise_scale(model, signal == "before-noise")
         found = correlation_dimension(x, DIMS, noise_scale=noise, seed=model.seed)
     predicted, reason = _predicted(seen)
     if found.value is None or found.interval is None:

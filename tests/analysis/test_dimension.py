@@ -12,7 +12,7 @@ from sgen_core.analysis.neighbours import Cloud
 from sgen_core.analysis.pairs import CorrelationSum
 from sgen_core.analysis.scaling import best_plateau, fitted_slopes
 from sgen_core.analysis.screening import exact_period
-from sgen_core.studies import observation
+from sgen_core.measures.dimension import noise_scale
 from sgen_core.studies.specimens import coloured_noise, generated, henon, logistic, lorenz
 
 HENON = henon(10_000)
@@ -77,7 +77,7 @@ def test_a_map_that_lingers_is_tried_at_a_short_delay():
 @pytest.mark.parametrize("before_noise", [False, True])
 def test_given_embeddings_and_a_known_noise(link, accepted, before_noise):
     model = sg.from_link(link)
-    run, scale = sg.simulate(model, 1 << 17), observation.noise_scale(model, before_noise)
+    run, scale = sg.simulate(model, 1 << 17), noise_scale(model, before_noise)
     x = run.output if before_noise else run.series
     assert_reads(x, accepted, 0.15, dims=(2, 3, 4), noise_scale=scale)
 
