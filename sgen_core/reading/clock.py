@@ -22,7 +22,7 @@ UNIT_NAMES = {
     "yrs?|years?": SECONDS["year"],
 }
 CLOCK_NAME = re.compile(
-    r"(t|time|timestamp|date|datetime|index|step|sample|year|month|day|hour)\s*([(\[_].*)?",
+    r"((?-i:t)|time|timestamp|date|datetime|index|step|sample|year|month|day|hour)\s*([(\[_].*)?",
     re.IGNORECASE,
 )
 CALENDAR = {  # each part's names, and its range
@@ -93,19 +93,23 @@ class Clock:
 def find_clock(table: Table, series: int | None = None) -> Clock | None:
     """`series` is the column that is to be analysed, if that is known."""
     calendar = _calendar(table)
+    found = []  # best first: a time that advances, one that does not, and an index
     if calendar and series not in calendar.columns:
-        return calendar
-    found = []
+        if advances(calendar.times):
+            return calendar
+        found.append((1, False, -1, calendar))
     for k, name in enumerate(table.names):
         named = bool(CLOCK_NAME.fullmatch(name))
         if k != series and (named or k < 4) and table.holds_numbers(k):
             times = table.columns[k].astype(float, copy=False)
             is_before = series is not None and k < series
             is_as_long = series is None or len(times) == len(table.columns[series])
-            if is_as_long and _advances(times) and (named or is_before or counts(times)):
-                seconds = _seconds_in(f"{name} {table.units.get(k, '')}")
+            seconds = _seconds_in(f"{name} {table.units.get(k, '')}")
+            if is_as_long and advances(times) and (named or is_before or counts(times)):
                 is_index = not seconds and bool(np.median(_steps(times)) == 1)
-                found.append((is_index, not named, k, Clock(times, (k,), seconds, is_index)))
+                found.append((2 * is_index, not named, k, Clock(times, (k,), seconds, is_index)))
+            elif is_as_long and named and _steps(times).any() and one_way(_steps(times)):
+                found.append((1, False, k, Clock(times, (k,), seconds)))
     return min(found)[-1] if found else None
 
 
@@ -114,6 +118,10 @@ def counts(column: np.ndarray) -> bool:
     steps = _steps(column)
     usual = np.median(steps) if len(steps) else 0
     return bool(usual and np.mean(abs(steps - usual) <= 1e-3 * abs(usual)) > 0.8)
+
+
+def one_way(steps: np.ndarray) -> bool:
+    return not ((steps < 0).any() and (steps > 0).any())
 
 
 def is_whole(column: np.ndarray, low: float, high: float) -> bool:
@@ -126,7 +134,7 @@ def _steps(column: np.ndarray) -> Floats:
     return np.diff(head[np.isfinite(head)])
 
 
-def _advances(times: Floats) -> bool:
+def advances(times: Floats) -> bool:
     """Forwards or backwards, but for a rare row that is out of place."""
     steps = _steps(times)
     astray = len(steps) - max(np.sum(steps > 0), np.sum(steps < 0))
@@ -142,12 +150,16 @@ def _seconds_in(heading: str) -> float | None:
 
 
 def _calendar(table: Table) -> Clock | None:
-    """Dates, with as many finer columns as it takes to tell the rows apart."""
+    """Dates, with as many finer columns as it takes to tell the rows apart.
+
+    If nothing does, only the columns that the file itself shows to be of time.
+    """
     used = [*table.dates[:1], *table.times[:1]]
     stamps = sum((table.columns[k] for k in used), np.zeros(1))
     if table.times and not table.dates:  # a time of day begins again at midnight
         known = np.isfinite(stamps)
         stamps[known] += DAY * np.cumsum(np.diff(stamps[known], prepend=0) < -0.8 * DAY)
+    stated = Clock(stamps, tuple(used), 1)
     parts: dict[str, np.ndarray] = {}
     if len({len(column) for column in table.columns}) > 1:
         return None
@@ -155,11 +167,12 @@ def _calendar(table: Table) -> Clock | None:
         if not parts and (parts := _unpacked(column)):
             used.append(k)
     for part, (names, low, high) in CALENDAR.items():
-        if (used and _advances(stamps + _seconds(parts))) or len(table.columns) == len(used) + 1:
+        if (used and advances(stamps + _seconds(parts))) or len(table.columns) == len(used) + 1:
             break
         if part in parts or (table.dates and part in ("year", "month", "day")):
             continue
         places = [k for k, name in enumerate(table.names) if name.lower() in names]
+        places += table.months if part == "month" else ()
         following = max(used, default=-1) + 1
         if (used or part == "year") and table.names[following : following + 1] == [""]:
             places.append(following)
@@ -167,14 +180,18 @@ def _calendar(table: Table) -> Clock | None:
             if k not in used and part not in parts and is_whole(table.columns[k], low, high):
                 parts[part] = table.columns[k].astype(float)
                 used.append(k)
-    if used and not _advances(stamps + _seconds(parts)):
+        if part in ("month", "day") and "year" in parts and all(table.names[k] for k in used):
+            stated = Clock(stamps + _seconds(parts), tuple(used), 1)
+    if used and not advances(stamps + _seconds(parts)):
         for k, name in enumerate(table.names):
             if name.lower() in ("time", "hhmm") and is_whole(table.columns[k], 0, 2400):
                 parts["hour"], parts["minute"] = np.divmod(table.columns[k].astype(float), 100)
                 used.append(k)
     times = stamps + _seconds(parts)
     is_calendar = len(parts) > 1 or bool(table.dates or table.times) or "year" in parts
-    return Clock(times, tuple(used), 1) if is_calendar and _advances(times) else None
+    if is_calendar and advances(times):
+        return Clock(times, tuple(used), 1)
+    return stated if _steps(stated.times).any() else None
 
 
 def _unpacked(column: np.ndarray) -> dict[str, np.ndarray]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..errors import RefusalError
-from .clock import CLOCK_NAME, counts, find_clock, is_whole
+from .clock import CLOCK_NAME, advances, counts, find_clock, is_whole, one_way
 from .table import Table
 
 MONTHS = 12
@@ -30,10 +30,11 @@ def candidates(table: Table) -> list[int]:
     if len(table.columns) > 1:
         clock = find_clock(table)
         untimed = [k for k in found if not (clock and k in clock.columns)]
-        unnamed = [k for k in untimed if not CLOCK_NAME.fullmatch(table.names[k])]
+        named = [k for k in untimed if CLOCK_NAME.fullmatch(table.names[k]) and advances(finite[k])]
+        unnamed = [k for k in untimed if k not in named]
         plain = [k for k in unnamed if not counts(finite[k])]
         varying = [k for k in plain if np.ptp(finite[k])]
-        found = [k for k in varying if not _one_way(finite[k])] or varying or plain
+        found = [k for k in varying if not one_way(np.diff(finite[k]))] or varying or plain
         found = found or (unnamed if clock else [])
     if not found:
         raise RefusalError("the file holds no column of numbers, other than an index or a time")
@@ -75,8 +76,3 @@ def _called(table: Table, column: str | int) -> list[int]:
 def _menu(choices: dict[int, str]) -> str:
     items = [f"{k} ({name[:40]!r})" for k, name in choices.items()]
     return ", ".join(items[:30]) + (", …" if len(items) > 30 else "")
-
-
-def _one_way(values: np.ndarray) -> bool:
-    steps = np.diff(values)
-    return bool((steps >= 0).all() or (steps <= 0).all())

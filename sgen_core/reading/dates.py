@@ -15,12 +15,26 @@ TIME = re.compile(
 _DAY = (
     r"\d{1,4}[-/. ] ?(?:\d\d?|[A-Za-z]{3,9})[-/.] ?\d{1,4}|\d\d? [A-Za-z]{3,9} \d{2,4}"
     r"|[A-Za-z]{3,9}(?: \d\d?,? |[- ])\d{4}|\d{4}[-/]\d\d?|\d\d?/\d{4}|\d{8}(?=[T ])"
+    r"|\d{4}[-/ ]?Q[1-4]|Q[1-4][-/ ]\d{4}"
 )
 DATE = re.compile(rf"(?:[A-Za-z]{{3,9}},? )??({_DAY})(?:(?:T|,? +)({TIME.pattern}))?")
 DAY_FORMS = [
     *("%Y %m %d", "%d %m %Y", "%m %d %Y", "%d %m %y", "%m %d %y", "%y %m %d", "%Y%m%d"),
     *("%d %b %Y", "%d %b %y", "%b %d %Y", "%Y %b %d", "%Y %m", "%m %Y", "%b %Y"),
 ]
+MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+MONTH_NUMBERS = {
+    name[:letters]: month
+    for month, name in enumerate(MONTH_NAMES.split(), 1)
+    for letters in (3, 4, 9)
+} | {"q1": 1, "q2": 4, "q3": 7, "q4": 10}
+
+
+def numbers_of_months(cells: pd.Series) -> Floats:
+    """A quarter is its first month."""
+    return cells.str.strip(" .").str.lower().map(MONTH_NUMBERS).to_numpy(float)
 
 
 def seconds_of_times(cells: pd.Series) -> Floats:
@@ -49,7 +63,8 @@ def seconds_of_dates(cells: pd.Series) -> Floats:
     parts = cells.str.extract(f"^{DATE.pattern}$")
     places, days = pd.factorize(parts[0], use_na_sentinel=False)
     days = pd.Series(days).str.replace(r"([A-Za-z]{3})[A-Za-z]+", r"\1", regex=True)
-    days = days.str.replace(r"[-/., ]+", " ", regex=True)
+    days = days.str.replace(r"Q[1-4]", lambda q: f" {MONTH_NUMBERS[q[0].lower()]} ", regex=True)
+    days = days.str.replace(r"[-/., ]+", " ", regex=True).str.strip()
     form = min(DAY_FORMS, key=lambda form: _faults(_parsed(days[:1000], form)))
     return _parsed(days, form)[places] + seconds_of_times(parts[1].fillna("0:00"))
 

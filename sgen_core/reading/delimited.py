@@ -9,15 +9,20 @@ import pandas as pd
 
 from ..analysis.limits import MAX_CELLS, check_samples
 from ..errors import RefusalError
-from .dates import seconds_of_dates, seconds_of_times
+from .dates import MONTH_NUMBERS, numbers_of_months, seconds_of_dates, seconds_of_times
 from .dialect import GAPS, Kind
 from .layout import COMMENT_MARK, Layout, find_layout
 from .options import Options, UnclearError
+from .positions import Ruler
 from .table import ROWS_SHOWN, Table
 
 CELLS_PER_CHUNK, FEWEST_ROWS_PER_CHUNK = 300_000, 2000
 SPELLINGS = {"\r": "\n", "−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\ufeff": ""}
 PIECE, LINE_END = 100_000, re.compile(r".(?=\n)")
+UNPLACED = (
+    "Rows that lack a cell, with nothing to show which, are taken as gaps ({:,}). Write NaN in "
+    "the empty places."
+)
 TIMES = {Kind.DATE: seconds_of_dates, Kind.TIME: seconds_of_times}
 # pandas swaps the warning filters as it works, which two threads at once would leave changed.
 _PANDAS = threading.Lock()
@@ -50,6 +55,9 @@ class _Rows(io.RawIOBase):
         head = text[layout.begin : min(layout.end, layout.begin + PIECE)]
         self._is_double_spaced = "\n\n" in head and not re.search(r"\n.+\n.", "\n" + head)
         self.has_spaces = text.find(" ", layout.begin, layout.end) >= 0
+        usual, self.ruler = layout.usual, None
+        if layout.dialect.separator == " ":
+            self.ruler = Ruler(layout.sample, usual.kinds, len(usual.cells), layout.dialect)
 
     def read(self, size: int = -1) -> bytes:
         piece = ""
@@ -65,15 +73,15 @@ class _Rows(io.RawIOBase):
         check_samples(self._rows)
         if self._rows * self._width > MAX_CELLS:
             raise RefusalError(f"the table has more than {MAX_CELLS:,} cells")
-        return data
+        return self.ruler.filled(data) if self.ruler else data
 
 
 def _down_the_page(text: str, options: Options) -> str:
-    """A series that is written across, or as a list in brackets, with one value on each line."""
+    """A series that is written across, or as a list or array([…]), with one value on each line."""
     *above, last = text[:PIECE].strip().split("\n", 2)
     is_one_row = not above or (len(above) == 1 and len(last) > 500)
-    if re.match(r"\s*\[[-+.\d\s]", text) and text.count("[") == 1:
-        row = text.strip().strip("[]").replace("\n", " ")
+    if re.match(r"\s*(?:[\w.]{1,20}\()?\[[-+.\d\s]", text) and text.count("[") == 1:
+        row = text.partition("[")[2].rsplit("]", 1)[0].replace("\n", " ")
     elif is_one_row and re.match(r'[-+.\d"]', last) and "\n" not in text[PIECE:].rstrip():
         row = text.strip().rpartition("\n")[2]
     else:
@@ -88,7 +96,10 @@ def _down_the_page(text: str, options: Options) -> str:
 def _parse(rows: _Rows, layout: Layout) -> Table:
     """In chunks, so that a word among the numbers slows only its neighbours."""
     dialect, width = layout.dialect, len(layout.names)
-    times = {k: kind for k, kind in enumerate(layout.usual.kinds) if kind in TIMES}
+    usual = layout.usual
+    months = tuple(k for k, cell in enumerate(usual.cells) if cell.lower() in MONTH_NUMBERS)
+    times = {k: TIMES[kind] for k, kind in enumerate(usual.kinds) if kind in TIMES}
+    times |= dict.fromkeys(months, numbers_of_months)
     chunks = pd.read_csv(
         rows,
         sep=r"\s+" if dialect.separator == " " else dialect.separator,
@@ -120,20 +131,24 @@ def _parse(rows: _Rows, layout: Layout) -> Table:
             if len(part) == 1 and (k in times or (k in strays and np.isnan(part[0]).all())):
                 words[k] = [str(cell)[:40] for cell in cells.iloc[:ROWS_SHOWN].fillna("")]
     columns = [
-        TIMES[times[k]](pd.concat(part)) if k in times else np.concatenate(part)
+        times[k](pd.concat(part)) if k in times else np.concatenate(part)
         for k, part in enumerate(parts)
     ]
     _refuse_extra_cells(columns, layout)
-    dates, of_day = (tuple(k for k in times if times[k] == kind) for kind in TIMES)
+    dates, of_day = (tuple(k for k in times if times[k] is read) for read in TIMES.values())
     units = dict(enumerate(layout.units))
-    return Table(layout.names, columns, units, dates, of_day, words, strays, tuple(layout.notes))
+    notes = tuple(layout.notes)
+    if rows.ruler and rows.ruler.unplaced:
+        notes += (UNPLACED.format(rows.ruler.unplaced),)
+    return Table(layout.names, columns, units, dates, of_day, words, strays, notes, months)
 
 
 def _refuse_extra_cells(columns: list[np.ndarray], layout: Layout) -> None:
     """A stray separator, such as a decimal comma, would shift a row's values."""
+    rare = np.inf if layout.dialect.separator == " " else 0.05  # spaces keep no cell's place
     for k in range(len(layout.usual.cells), len(columns)):
         filled = np.flatnonzero(np.isfinite(columns[k]))
-        if not layout.names[k] and 0 < len(filled) < 0.05 * len(columns[k]):
+        if not layout.names[k] and 0 < len(filled) < rare * len(columns[k]):
             raise UnclearError(
                 f"the rows do not form one table (data row {filled[0] + 1:,} has more numbers "
                 "than the others)"

@@ -64,7 +64,7 @@ def find_dialect(lines: Sequence[str], options: Options) -> Dialect:
     lines = [line[: 30 * CELLS_JUDGED] for line in lines]
     separator = options.separator or _separator(lines, options.decimal)
     rows = [Dialect(separator).split(line)[:CELLS_JUDGED] for line in lines]
-    decimal = options.decimal or _decimal(rows, separator)
+    decimal = options.decimal or decimal_mark(rows, separator)
     plain, grouped = (number_pattern(decimal, marked).fullmatch for marked in (False, True))
     marked = [cell for row in rows for cell in row if grouped(cell) and not plain(cell)]
     return Dialect(separator, decimal, len(marked) > 1)
@@ -101,7 +101,7 @@ def _is_one_column_of_decimal_commas(lines: Sequence[str], decimal: str | None) 
     return decimal == "," or lines[-1].startswith('"') or (is_no_pair and not rises)
 
 
-def _decimal(rows: list[list[str]], separator: str) -> str:
+def decimal_mark(rows: list[list[str]], separator: str) -> str:
     """By the cells that can be read one way only. 1.234 and 1,234 can be read in both."""
     cells = [cell for row in rows for cell in row if "." in cell or "," in cell]
     unsure = [cell for cell in cells if EITHER_WAY.fullmatch(cell)]
@@ -115,7 +115,7 @@ def _decimal(rows: list[list[str]], separator: str) -> str:
         return mark
     if votes[other] > len(unsure) / 10 or hundreds >= 5:
         return other
-    if not votes[other] and not hundreds and (mark == "." or separator == ";"):
+    if not votes[other] and not hundreds and (mark == ",") == (separator == ";"):
         return mark
     whole = unsure[0].replace(mark, "")
     raise UnclearError(

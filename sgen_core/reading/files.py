@@ -68,7 +68,7 @@ def _from_archive(data: bytes, options: Options, progress: Reporter | None) -> T
         names = archive.namelist()
         is_npz = all(name.endswith(".npy") for name in names)
         arrays = {name[:-4]: archive.read(name) for name in names} if is_npz else {}
-        sheet = "" if is_npz else _longest_sheet(data, progress)
+        sheet, notes = ("", ()) if is_npz else _longest_sheet(data, progress)
     except OverflowError:
         limit = f"{MAX_UNPACKED_BYTES // 10**6} MB or {MAX_CELLS // 4:,} cells"
         raise RefusalError(f"the file unpacks to more than {limit}; save it as CSV") from None
@@ -76,7 +76,8 @@ def _from_archive(data: bytes, options: Options, progress: Reporter | None) -> T
         raise RefusalError("the file is damaged, or an archive other than .xlsx or .npz") from error
     if is_npz:
         return _from_arrays({name: _load(array) for name, array in arrays.items()})
-    return read_text(sheet, replace(options, separator="\t"))
+    table = read_text(sheet, replace(options, separator="\t"))
+    return replace(table, notes=(*notes, *table.notes))
 
 
 def _from_arrays(arrays: dict[str, np.ndarray]) -> Table:
@@ -127,11 +128,11 @@ def _from_array(array: np.ndarray) -> Table:
     return Table(names, columns)
 
 
-def _longest_sheet(data: bytes, progress: Reporter | None) -> str:
-    """As tab-separated text."""
+def _longest_sheet(data: bytes, progress: Reporter | None) -> tuple[str, tuple[str, ...]]:
+    """As tab-separated text, with a note if another holds figures too."""
     from openpyxl import load_workbook
 
-    cells, longest = 0, ""
+    cells, texts = 0, {}
     for sheet in load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
         writer, rows = csv.writer(text := io.StringIO(), delimiter="\t"), sheet.max_row or 1
         sheet.reset_dimensions()
@@ -142,8 +143,11 @@ def _longest_sheet(data: bytes, progress: Reporter | None) -> str:
             writer.writerow(map(_on_one_line, row))
             if progress and not number % 5000:
                 progress(min(1, number / rows))
-        longest = max(longest, text.getvalue(), key=lambda one: one.count("\n"))
-    return longest
+        texts[sheet.title] = text.getvalue()
+    title = max(texts, key=lambda one: texts[one].count("\n"))
+    longest = texts.pop(title)
+    note = f"The longest sheet, {title[:40]!r}, was read. For another, save it as its own file."
+    return longest, (note,) * any(re.search(r"\d", other) for other in texts.values())
 
 
 def _on_one_line(cell: Any) -> Any:

@@ -43,6 +43,7 @@ class Layout:
     units: list[str]
     usual: Line  # a typical row
     notes: list[str]
+    sample: list[str]  # rows from all over the data
 
 
 def find_layout(text: str, options: Options) -> Layout:
@@ -74,8 +75,20 @@ def find_layout(text: str, options: Options) -> Layout:
         for line in beside
         if _has_figures(line)
     ]
+    if options.header is None and not any(names) and _may_be_names(first, within):
+        notes.append(
+            f"The first row, {text[first.start : first.end][:40]!r}, was read as data. If it "
+            "numbers the columns, as pandas does, give its line as the header."
+        )
     names = (names + [""] * width)[:width]
-    return Layout(dialect, first.start, last.end, names, units, usual, notes)
+    lines = [text[row.start : row.end] for row in within]
+    return Layout(dialect, first.start, last.end, names, units, usual, notes, lines)
+
+
+def _may_be_names(first: Line, rows: list[Line]) -> bool:
+    """Whether it counts from 0, above rows that hold fractions."""
+    whole = sum(all(cell.lstrip("-").isdecimal() for cell in row.cells) for row in rows[1:])
+    return first.cells == [str(k) for k in range(len(first.cells))] and whole < len(rows) / 10
 
 
 def _end_of_line(text: str, number: int) -> int:
@@ -122,6 +135,9 @@ def _usual(rows: list[Line], dialect: Dialect) -> Line:
     if not shapes:
         raise _no_numbers(rows)
     shape = max(shapes, key=shapes.__getitem__)
+    if dialect.separator == " ":  # a blank cell leaves no trace, so the fullest rows are the rule
+        common = [one for one, count in shapes.items() if count > max(2, len(rows) / 10)]
+        shape = max([shape, *common], key=lambda one: one.count(Kind.NUMBER))
     if dialect.separator == " " and shape.count(Kind.WORD) > 3 * sum(map(shape.count, VALUES)):
         raise _no_numbers(rows)  # sentences, with a number in them
     row = next(row for row in rows if row.kinds == shape)

@@ -16,10 +16,10 @@ from .clock import SECONDS, Clock, Sampling, find_clock
 from .codes import missing_codes
 from .columns import MONTHS, choose, is_years_by_months
 from .options import Options
+from .pace import Pace, pace_of
 from .preview import first_rows, whole_series_chart
 from .table import Table
 
-JITTER = 0.15  # steps may differ from the usual one by this share, as calendar months do
 BY_MONTHS = "The table has a row for each year, so its months are read row after row."
 
 
@@ -181,19 +181,9 @@ def _unbroken(values: np.ndarray, clock: Clock | None, stray: str | None = None)
         kind = kind if missing == np.sum(~np.isfinite(values)) else f"without a time, or {kind}"
         first = np.argmin(present) + 1
         notes.append(f"Gaps: values are {kind} ({missing:,}), first in data row {first:,}.")
-    steps = np.diff(clock.times) if clock else np.ones(0)
-    some = steps[:: len(steps) // 10_000 | 1]
-    usual = float(np.median(some[np.isfinite(some)])) if np.isfinite(some).any() else 0.0
-    if count := np.count_nonzero(odd := abs(steps - usual) > JITTER * abs(usual)):
-        where = f"({count:,} of {len(odd):,}), first after data row {np.argmax(odd) + 1:,}"
-        if count <= max(2, len(odd) / 100):
-            notes.append(f"Gaps in time: steps unlike the usual one {where}.")
-            joined &= ~odd
-        else:
-            notes.append(
-                f"Uneven sampling: steps unlike the usual one {where}. The values are taken as if "
-                "evenly spaced, which can blur the spectrum and raise the dimension."
-            )
+    pace = pace_of(clock.times) if clock else Pace()
+    notes += pace.notes
+    joined[pace.jumps] = False
     edges = np.r_[0, np.flatnonzero(~joined) + 1, len(values)]
     longest = np.argmax(np.diff(edges) * present[edges[:-1]])
     begin, end = edges[longest : longest + 2].tolist()
@@ -201,8 +191,8 @@ def _unbroken(values: np.ndarray, clock: Clock | None, stray: str | None = None)
     if end - begin < len(values):
         rows = f"data rows {begin + 1:,} to {end:,} of {len(values):,}"
         notes.append(f"Only the longest unbroken stretch is analysed: {rows}.")
-    if usual < 0:
+    if pace.is_backwards:
         notes.append("Time runs backwards in the rows, so they are read from the last.")
-    taken = steps[begin : end - 1][np.isfinite(steps[begin : end - 1])]
+    taken = pace.steps[begin : end - 1][np.isfinite(pace.steps[begin : end - 1])]
     sampling = clock.sampling(abs(float(taken.mean()))) if clock and len(taken) else None
-    return Recording(values, slice(begin, end), "", tuple(notes), sampling, usual < 0)
+    return Recording(values, slice(begin, end), "", tuple(notes), sampling, pace.is_backwards)

@@ -19,6 +19,7 @@ class Table:
     words: dict[int, list[str]] = field(default_factory=dict)  # the first cells, if not numbers
     strays: dict[int, str] = field(default_factory=dict)  # the first text among a column's numbers
     notes: tuple[str, ...] = ()
+    months: tuple[int, ...] = ()  # the columns that name a month or a quarter, as 1 to 12
     rate: float | None = None  # samples a second, if the file states it
 
     def label(self, k: int) -> str:
@@ -30,4 +31,5 @@ class Table:
         return self.words.get(k) or ["" if np.isnan(x) else f"{x:.10g}" for x in numbers]
 
     def holds_numbers(self, k: int) -> bool:
-        return k not in self.dates + self.times and bool(np.isfinite(self.columns[k]).any())
+        is_time = k in self.dates + self.times + self.months
+        return not is_time and bool(np.isfinite(self.columns[k]).any())

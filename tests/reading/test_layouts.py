@@ -149,6 +149,8 @@ UNNAMED = {
     "many empty rows at the end": rows("{t},{a}") + ",\n" * 500_000,
     "a list": str(A.tolist()),
     "a printed array": str(A),
+    "an array as Python shows it": repr(A),
+    "an array with its type": repr(A.astype("f4")),
     "one line": " ".join(map(str, A)),
     "one line of decimal commas": "; ".join(map(str, A)).replace(".", ","),
     "padding after a power cut": rows("{t},{a}") + "\0" * 500,
@@ -190,6 +192,8 @@ def test_the_one_series_is_found_unasked(layout):
         ("{m:%m/%d/%Y},{a}", "", 1 / 12, "year"),
         ("{m:%Y-%m},{a}", "", 1 / 12, "year"),
         ("{m.year} {m.month} {a}", "", 1 / 12, "year"),
+        ("{m:%Y,%b},{a}", "Year,Month,x", 1 / 12, "year"),
+        ("{m:%Y %B} {a}", "", 1 / 12, "year"),
     ],
 )
 def test_time_in_any_form_gives_the_interval_and_shows_a_gap(form, header, interval, unit):
@@ -198,6 +202,93 @@ def test_time_in_any_form_gives_the_interval_and_shows_a_gap(form, header, inter
     assert "Gaps in time" in found.notes[0]
     assert found.sampling.interval == pytest.approx(interval, rel=1e-3)
     assert found.sampling.unit == unit
+
+
+@pytest.mark.parametrize("form", ["{}-Q{}", "{}Q{}", "Q{1} {0}", "{},Q{}"])
+def test_quarters_show_a_gap(form):
+    kept = [*range(200), *range(205, 240)]
+    found = read("".join(f"{form.format(1900 + i // 4, i % 4 + 1)},{A[i]}\n" for i in kept))
+    np.testing.assert_array_equal(found.values, A[:200])
+    assert found.sampling.duration(1) == "3 months"
+
+
+@pytest.mark.parametrize(
+    ("header", "form"), [("date,T", "{d},{a}"), ("t,T", "{i},{a}"), ("beat,time (ms)", "{i},{a}")]
+)
+def test_a_column_that_does_not_advance_is_no_time_whatever_its_name(header, form):
+    np.testing.assert_array_equal(read(f"{header}\n" + rows(form)).values, A)
+    with pytest.raises(RefusalError, match="several columns"):
+        read(f"{header},P\n" + rows(form + ",{b}"))
+
+
+@pytest.mark.parametrize(
+    ("header", "form"),
+    [
+        ("date,x", "{d:%m/%d/%Y},{a}"),
+        ("n,date,x", "{i},{d},{a}"),
+        ("year,month,x", "{m:%Y,%m},{a}"),
+    ],
+)
+def test_times_out_of_order_are_reported(header, form):
+    order = np.random.default_rng(1).permutation(len(A))
+    found = read(f"{header}\n" + "\n".join(np.array(rows(form).splitlines())[order]), "x")
+    np.testing.assert_array_equal(found.values, A[order])
+    assert "out of order" in found.notes[0]
+    assert found.sampling is None
+
+
+@pytest.mark.parametrize("times", [HOURS, np.arange(240)])
+def test_times_that_repeat_are_reported_and_a_jump_ends_the_stretch(times):
+    found = read(
+        "time,x\n" + "".join(f"{times[i // 4 + 99 * (i >= 200)]},{A[i]}\n" for i in range(240))
+    )
+    np.testing.assert_array_equal(found.values, A[:200])
+    assert "Times repeat" in found.notes[0]
+    assert found.sampling is None
+
+
+def with_blanks(form, blank):
+    lines = [form.format(i, "" if i in blank else A[i], B[i]) for i in range(len(A))]
+    return "\n".join([form.format("n", "x", "y"), *lines])
+
+
+@pytest.mark.parametrize("form", ["{:>4} {:>8} {:>8}", "{:<4} {:<8} {:<8}"])
+@pytest.mark.parametrize("first", [30, 235])
+def test_a_blank_in_aligned_columns_is_a_gap_in_its_own_column(form, first):
+    text = with_blanks(form, range(first, 238))
+    found = read(text, "x")
+    np.testing.assert_array_equal(found.values, A[:first])
+    assert "Gaps" in found.notes[0]
+    np.testing.assert_array_equal(read(text, "y").values, B)
+
+
+def test_a_short_row_that_cannot_be_placed_is_a_gap():
+    for name, values in (("x", A), ("y", B)):
+        found = read(with_blanks("{} {} {}", [200]), name)
+        np.testing.assert_array_equal(found.values, values[:200])
+        assert "lack a cell" in found.notes[0]
+
+
+def test_a_year_may_begin_with_blank_months():
+    text = by_months("{}", "{:7.3f}").replace(f"{A[0]:7.3f}{A[1]:7.3f}", " " * 14, 1)
+    heading = NAMES.removesuffix(",J-D,DJF\n").replace(",", "    ")
+    np.testing.assert_array_equal(read(f"{heading}\n{text}").values, A[2:])
+
+
+def test_a_first_row_that_may_number_the_columns_is_reported():
+    text = pd.Series(A).to_csv(index=False)
+    assert "header" in read(text).notes[0]
+    np.testing.assert_array_equal(read(text, header=1).values, A)
+
+
+def test_the_sheet_that_was_read_is_named():
+    book = Workbook()
+    for title, values in (("Trial", B[:50]), ("Run", A)):
+        sheet = book.create_sheet(title)
+        for value in values:
+            sheet.append([value])
+    book.save(file := io.BytesIO())
+    assert "'Run'" in read(file.getvalue()).notes[0]
 
 
 def test_a_few_true_minus_signs_are_read():
@@ -306,8 +397,15 @@ def test_values_that_belong_are_data(values):
 @pytest.mark.parametrize("cell", ["NaN", "0", "12", "999", "ERR"])
 def test_one_odd_cell_rescales_nothing(form, cell):
     text = rows(form).replace(f"{A[2]:.3f}", cell, 1)
-    for variant in [text, text.replace(".", ",")][: 1 + (";" in form)]:
-        np.testing.assert_array_equal(read(variant).values[-200:], A[-200:])
+    text = text.replace(".", ",") if ";" in form else text
+    np.testing.assert_array_equal(read(text).values[-200:], A[-200:])
+
+
+def test_a_point_between_semicolons_may_mark_thousands():
+    text = "Datum;Besucher\n" + rows("{d:%d.%m.%Y};{a:.3f}")
+    with pytest.raises(RefusalError, match=r"could be \d\.\d+ or \d{4}"):
+        read(text)
+    np.testing.assert_array_equal(read(text, decimal=",").values, (1000 * A).round())
 
 
 def test_an_ambiguous_mark_is_asked_about():
