@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +17,7 @@ from ..measures import Reading
 from ..models.parameters import PARAMETERS
 from ..scans.result import cells
 from ..version import VERSION
+from .additions import checksums, is_any_lost, set_aside
 from .definition import FORMAT, Definition, SweepPoint, identity_of, require_format
 from .results import Results, read_columns
 from .samples import SAMPLES, SampleFile, Trial, as_samples, csv_bytes, file_name, unchecked_trials
@@ -40,7 +40,7 @@ class Folder:
                 warnings.warn(f"{objection}. This folder goes on as it was begun", stacklevel=2)
             if others := [version for version in self.versions() if version != VERSION]:
                 warnings.warn(f"{self.path} has samples from version {others[-1]}", stacklevel=2)
-            self._write_record(complete=False)
+            self._write_record(self._written(), complete=False)
             (self.path / SAMPLES).mkdir(exist_ok=True)
             yield
 
@@ -93,7 +93,10 @@ class Folder:
         file = self.file_of(point)
         trials, faults = file.read() if file.path.exists() else self._from_first_release(point)
         if mend and faults:
-            fault = f"samples of {point.place or point.link} were damaged, and are computed again"
+            where = point.place or point.link
+            fault = f"samples of {where} were damaged or edited, and are computed again"
+            if file.path.exists():
+                fault += f". The file is kept as {set_aside(file.path)}"
             warnings.warn(f"in {self.path}, {fault}", stacklevel=2)
         if mend and (faults or not file.is_tidy() or (trials and not file.path.exists())):
             file.rewrite(trials)
@@ -130,39 +133,37 @@ class Folder:
         return self.definition.measure.column or self.definition.measure.name
 
     @cached_property
-    def _earlier_columns(self) -> dict[str, list[str]] | None:
-        """Of the results that are here now; None if they are no longer a table."""
+    def _earlier_columns(self) -> dict[str, list[str]]:
+        """Of the results that are here now, if they are still a table."""
         try:
             return read_columns((self.path / RESULTS).read_bytes())
-        except FileNotFoundError:
+        except (FileNotFoundError, RefusalError):
             return {}
-        except RefusalError:
-            return None
 
     @cached_property
     def _earlier_rows(self) -> dict[str, dict[str, str]]:
-        columns = self._earlier_columns or {}
+        columns = self._earlier_columns
         rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
         return {row.get("link") or row.get("samples", ""): row for row in rows}
 
     def finish(self, points: Iterable[SweepPoint]) -> None:
         """Write the results, with any columns that the user has added to the earlier ones."""
         rows = [self._row(point) for point in points]
-        columns = self._earlier_columns or {}
-        ours = {*rows[0], *Results("", columns).grid}
-        added = [name for name in columns if name not in ours]
-        earlier = dict(self._earlier_rows)
+        own = list(rows[0])
+        ours = {*own, *Results("", self._earlier_columns).grid}
+        added = [name for name in self._earlier_columns if name not in ours]
         for row in rows:
-            own = earlier.pop(row["link"] or row["samples"], {})
-            row |= {name: own.get(name) for name in added}
-        is_left = any(row[name] for row in earlier.values() for name in added)
-        if self._earlier_columns is None or is_left:
-            self._set_aside()
-        with replacing(self.path / RESULTS) as file:
-            file.write(
-                csv_bytes([list(rows[0]), *(list(map(_rounded, row.values())) for row in rows)])
-            )
-        self._write_record(complete=True)
+            earlier = self._earlier_rows.get(row["link"] or row["samples"], {})
+            row |= {name: earlier.get(name) for name in added}
+        data = csv_bytes([list(rows[0]), *(list(map(_rounded, row.values())) for row in rows)])
+        path = self.path / RESULTS
+        if path.exists() and is_any_lost(path.read_bytes(), data, self._written()):
+            change = f"cells of {RESULTS} that may be yours have no place in the new one"
+            warnings.warn(f"{change}, so the old one is kept as {set_aside(path)}", stacklevel=2)
+        with replacing(path) as file:
+            file.write(data)
+        written = {name: check for name, check in checksums(data).items() if name in own}
+        self._write_record(written, complete=True)
 
     def _row(self, point: SweepPoint) -> dict[str, Any]:
         study, model = self.definition, point.model
@@ -180,21 +181,19 @@ class Folder:
             "format": FORMAT,
         }
 
-    def _set_aside(self) -> None:
-        names = (self.path / f"results.earlier-{number}.csv" for number in count(1))
-        kept = next(path for path in names if not path.exists())
-        with replacing(kept) as file:
-            file.write((self.path / RESULTS).read_bytes())
-        warnings.warn(
-            f"some of your additions to {RESULTS} have no row now; see {kept}", stacklevel=2
-        )
+    def _written(self) -> dict[str, str]:
+        """The checksums of the columns of results that the last complete run wrote."""
+        path = self.path / RECORD
+        written = json.loads(path.read_bytes()).get("columns") if path.exists() else None
+        return written if isinstance(written, dict) else {}
 
-    def _write_record(self, complete: bool) -> None:
+    def _write_record(self, written: dict[str, str], complete: bool) -> None:
         study = self.definition
         record = {"format": FORMAT, "versions": list(dict.fromkeys([*self.versions(), VERSION]))}
         record |= study.identity | {
             "trials": study.trials,
             "grid": study.grid,
+            "columns": written,
             "complete": complete,
         }
         with replacing(self.path / RECORD) as file:

@@ -3,7 +3,9 @@
 import csv
 import io
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import takewhile
 
 import numpy as np
@@ -12,10 +14,11 @@ from ..arrays import Floats
 from ..errors import RefusalError
 from ..models.parameters import PARAMETERS
 from ..scans.points import MOST_POINTS
-from .definition import require_format
+from .definition import FORMAT, require_format
 
 DERIVED = ("depth", "barrier")  # functions of the parameters, against which points collapse
 MOST_CELLS = 3_000_000
+ROWS_JUDGED, COLUMNS_JUDGED = 200, 50
 SEPARATORS = ",;\t"
 NOT_RESULTS = (*DERIVED, *PARAMETERS, "trials", "format")
 
@@ -39,23 +42,52 @@ class Results:
 
     @property
     def quantities(self) -> list[str]:
+        """The study's own result comes first, wherever a user has put other columns."""
         names = [name for name in self.columns if name not in NOT_RESULTS]
-        return [name for name in names if not name.endswith("_error") and self._has_numbers(name)]
+        names = [name for name in names if not name.endswith("_error") and self._has_numbers(name)]
+        own = [name for name in names if f"{name}_error" in self.columns][:1]
+        return list(dict.fromkeys([*own, *names]))
 
     def numbers(self, name: str) -> Floats:
         """NaN where there is none."""
+        from ..reading.dialect import Dialect  # slow to import
+
         cells = self.columns.get(name) or [""] * len(self.columns["link"])
-        # A comma is a decimal mark, unless it parts the entries of a list.
-        is_list = name == "K" or (
-            name in PARAMETERS and f"{name}={cells[0]}&" in self.columns["link"][0]
-        )
-        return np.array([_number(cell if is_list else cell.replace(",", ".")) for cell in cells])
+        if self._is_as_in_link(name):
+            return np.array([_number(cell, float) for cell in cells])
+        read = Dialect("", self._decimal, grouped=True).number
+        return np.array([_number(cell, read) for cell in cells])
+
+    def _is_as_in_link(self, name: str) -> bool:
+        """Then a comma parts the entries of a list."""
+        first = self.columns[name][0] if name in PARAMETERS and name in self.columns else None
+        return name == "K" or (first is not None and f"{name}={first}&" in self.columns["link"][0])
+
+    @cached_property
+    def _decimal(self) -> str:
+        """The file's mark. The other one may part thousands."""
+        from ..reading.dialect import decimal_mark
+
+        names = [name for name in self.columns if not self._is_as_in_link(name)][:COLUMNS_JUDGED]
+        rows = zip(*(self.columns[name][:ROWS_JUDGED] for name in names), strict=True)
+        try:
+            return decimal_mark([list(row) for row in rows], ",")
+        except RefusalError:
+            raise RefusalError(
+                "its commas could be decimal marks or part thousands; save it with decimal points "
+                "and no thousands marks"
+            ) from None
 
     def _has_numbers(self, name: str) -> bool:
         return bool(np.isfinite(self.numbers(name)).any())
 
 
 def read_columns(data: bytes) -> dict[str, list[str]]:
+    return dict(read_cells(data))
+
+
+def read_cells(data: bytes) -> list[tuple[str, list[str]]]:
+    """Each column with its name, which another may share."""
     from ..reading.encoding import decoded  # slow to import
 
     text = decoded(data)
@@ -63,7 +95,7 @@ def read_columns(data: bytes) -> dict[str, list[str]]:
     separator = max(SEPARATORS, key=(lines[0] if lines else "").count)
     try:
         header, *rows = csv.reader(lines, delimiter=separator)
-        return {name.strip(): cells for name, *cells in zip(header, *rows, strict=True)}
+        return [(name.strip(), cells) for name, *cells in zip(header, *rows, strict=True)]
     except (ValueError, csv.Error) as error:
         raise RefusalError("it is not a table of comma-separated values") from error
 
@@ -77,16 +109,16 @@ def read_results(data: bytes) -> Results:
     if missing := [name for name in ("format", "study", "link") if not columns.get(name)]:
         raise RefusalError(f"it has no {missing[0]} column, so it is not a sweep's results.csv")
     for found in set(columns["format"]):
-        require_format(found, "it")
+        require_format(FORMAT if _number(found.replace(",", "."), float) == FORMAT else found, "it")
     if len(set(columns["study"])) > 1:
         raise RefusalError("it mixes different studies")
     return Results(columns["study"][0][:40], columns)
 
 
-def _number(text: str) -> float:
-    top, _, bottom = text.partition("/")
+def _number(text: str, read: Callable[[str], float]) -> float:
+    top, _, bottom = " ".join(text.split()).partition("/")  # any kind of space
     try:
-        value = float(top) / float(bottom or 1)
+        value = read(top) / float(bottom or 1)
     except (ValueError, ZeroDivisionError):
         return math.nan
     return value if abs(value) < 1e100 else math.nan

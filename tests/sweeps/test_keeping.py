@@ -131,6 +131,58 @@ def test_added_columns_stay_with_their_rows_or_are_set_aside(tmp_path):
     assert "second, slower" in (tmp_path / "results.earlier-1.csv").read_text()
 
 
+ADDITIONS = {
+    "a remark in note": lambda table: table.assign(note="my remark"),
+    "a column with a name of ours": lambda table: table.assign(mean_theory="my remark"),
+    "two columns of one name": lambda table: pd.concat(
+        [table.assign(mine="my remark"), table.assign(mine="other").mine], axis=1
+    ),
+    "a row twice": lambda table: pd.concat([table.assign(mine="my remark"), table]),
+}
+
+
+@pytest.mark.parametrize("is_released", [False, True])
+@pytest.mark.parametrize("kind", ADDITIONS)
+def test_what_has_no_place_in_the_new_results_is_set_aside_once(kind, is_released, tmp_path):
+    folder = shutil.copytree(RELEASED / "escape", tmp_path / "escape")
+    if not is_released:
+        resumed("escape", folder)
+    path = folder / "results.csv"
+    ADDITIONS[kind](pd.read_csv(path)).to_csv(path, index=False)
+    mine = path.read_bytes()
+    assert "results.earlier-1.csv" in resumed("escape", folder)[1]
+    resumed("escape", folder)
+    assert [one.read_bytes() for one in folder.glob("*earlier*")] == [mine]
+
+
+def test_a_folder_that_loses_nothing_gets_no_copies(tmp_path):
+    folder = shutil.copytree(RELEASED / "escape", tmp_path / "escape")
+    table, _ = resumed("escape", folder)
+    table.assign(mine=7)[::-1].to_csv(folder / "results.csv", sep=";", decimal=",", index=False)
+    resumed("escape", folder, trials=int(table.trials[0]) + 3)
+    for change in ({}, {"trials": 35}, {"grid": {"gain": [1.03]}}, {}):
+        sg.sweep(STUDY | change, tmp_path / "new")
+    assert not list(tmp_path.rglob("*earlier*"))
+
+
+def test_a_column_added_to_samples_is_set_aside(tmp_path):
+    path = tmp_path / sg.sweep(STUDY, tmp_path).samples[0]
+    pd.read_csv(path).assign(mine="look at this").to_csv(path, index=False)
+    with pytest.warns(UserWarning, match="earlier-1"):
+        sg.sweep(STUDY, tmp_path)
+    assert "look at this" in path.with_suffix(".earlier-1.csv").read_text()
+
+
+def test_results_with_thousands_marks_are_not_rescaled():
+    text = "run;N;mean;mean_error;link;study;format\n1;50;4,345;{};N=50;escape;1.0\n"
+    for error, mean in (("623.5", 4345), ("623,5", 4.345)):
+        results = read_results(text.replace("1.0", "1").format(error).encode())
+        assert results.numbers("mean").tolist() == [mean]
+    assert read_results(text.format(2).encode()).quantities == ["mean", "run"]
+    with pytest.raises(sg.RefusalError, match="thousands"):
+        read_results(text.replace("1.0", "1").format(2).encode()).numbers("mean")
+
+
 @pytest.mark.parametrize("separator", [";", ",", "\t"])
 def test_results_saved_with_decimal_commas_are_the_same(separator, tmp_path):
     table = sg.sweep(STUDY | {"grid": {"K": [[7, 19], [7, 17]], "gain": [1.03, 1.04]}}, tmp_path)
