@@ -3,9 +3,11 @@
 // stay in this tab's storage, so that a reload or a visit to another page keeps them.
 window.sgenAnalyze = (() => {
   const STORED = "sgen-upload";
+  const REOPENED = "sgen-reopened";
   const part = (name) => document.getElementById(`analyze-${name}`);
   const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
   let upload = null;
+  let isOnlyHere = false; // a copied tab shows the same upload, which must then not be replaced
   let sending = null;
   let shownName = "";
 
@@ -34,6 +36,7 @@ window.sgenAnalyze = (() => {
       return part("drop").scrollIntoView({ block: "nearest" });
     }
     upload = { ticket, file: file.name };
+    isOnlyHere = true;
     store();
     open();
   }
@@ -52,7 +55,7 @@ window.sgenAnalyze = (() => {
       finish(file, request.response ?? { error: "the server did not take it" });
     };
     request.open("POST", "api/upload");
-    if (upload) request.setRequestHeader("Sgen-Replaces", upload.ticket);
+    if (isOnlyHere) request.setRequestHeader("Sgen-Replaces", upload.ticket);
     request.responseType = "json";
     request.send(file);
   }
@@ -76,8 +79,12 @@ window.sgenAnalyze = (() => {
     part("paste").append(box, button);
     part("back").addEventListener("click", open);
 
+    window.addEventListener("storage", ({ key }) => {
+      if (key === REOPENED) isOnlyHere = false;
+    });
     try {
       upload = JSON.parse(sessionStorage.getItem(STORED));
+      if (upload) localStorage.setItem(REOPENED, Math.random()); // which the other tabs hear
     } catch {}
     return opening(!new URLSearchParams(location.search).has("example"));
   }

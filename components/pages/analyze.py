@@ -13,7 +13,7 @@ from sgen_core.analysis.limits import MAX_BYTES, MAX_SAMPLES, check_size
 from sgen_core.charts import View
 from sgen_core.errors import RefusalError
 from sgen_core.models.parameters import Parameter
-from sgen_core.reading.options import Options
+from sgen_core.reading.options import Options, UnclearError
 from sgen_core.service import shelf, uploads
 from sgen_core.service.queue import BusyError
 from sgen_core.studies.specimens import SPECIMENS
@@ -146,7 +146,7 @@ def show(
         typed = {key: typed[key] for key in FORM if key in typed}
 
     columns: dict[int, str] = {}
-    query, panels, problem = dict(typed), [], ""
+    query, panels, problem, lines = dict(typed), [], "", ""
     try:
         if example or not upload:
             query["example"] = example = example or FIRST_EXAMPLE
@@ -163,6 +163,7 @@ def show(
         panels = wanted
     except (RefusalError, BusyError) as error:
         problem = str(error) or BUSY
+        lines = "\n".join(error.lines) if isinstance(error, UnclearError) else ""
     if upload and not example:
         upload = upload | {"column": column, "typed": typed}
 
@@ -176,7 +177,7 @@ def show(
         "no_columns": len(columns) < 2,
         "no_form": bool(example),
         "texts": {key: _changed(texts[key], typed.get(key, "")) for key in BOXES},
-        "alert": html.P(problem, role="alert") if problem else None,
+        "alert": [html.P(problem, role="alert"), lines and html.Pre(lines)] if problem else None,
         "no_panels": not panels,
         "hidden": {name: name not in panels for name in FINDINGS},
         "sources": {

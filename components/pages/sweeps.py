@@ -25,6 +25,9 @@ LISTED = 500
 USUAL_LAW = {"escape": "exponential", "width": "power", "diffusion": "power"}
 FITS = {name: law.title for name, law in LAWS.items()} | {"none": "No fit"}
 GROUPINGS = {"apart": "A series for each setting", "together": "All points as one"}
+CHOICES = ("x", "y", "fit", "series")
+STORED = "sgen-sweep"  # in the tab's storage
+AN_EXAMPLE = {"results": EXAMPLE, "file": "An example"}
 
 PURPOSE = "A sweep repeats one measurement over many settings. Plot its results, and fit a law."
 
@@ -50,6 +53,7 @@ def layout(query: Mapping[str, str]) -> Component:
         html.Details([html.Summary("Make your own"), *recipe]),
         dcc.Store(id="sweeps-chosen"),
         dcc.Store(id="sweeps-file"),
+        dcc.Store(id="sweeps-kept"),
     ]
     points = html.Section(
         [html.H2("Points"), html.Div(id="sweeps-points")], className="panel", id="sweeps-listing"
@@ -79,6 +83,24 @@ clientside_callback(
     State("sweeps-upload", "filename"),
     prevent_initial_call=True,
 )
+# The tab keeps the file's ticket and the choices. A page in another site may have no storage.
+clientside_callback(
+    f"""() => {{
+        try {{ return JSON.parse(sessionStorage.getItem("{STORED}")) || {{}}; }}
+        catch {{ return {{}}; }}
+    }}""",
+    Output("sweeps-kept", "data"),
+    Input("sweeps-upload", "id"),
+)
+clientside_callback(
+    f"""(file, x, y, fit, series) => {{
+        const kept = JSON.stringify({{...file, x, y, fit, series}});
+        try {{ if (file) sessionStorage.setItem("{STORED}", kept); }} catch {{}}
+    }}""",
+    Input("sweeps-file", "data"),
+    *(Input(f"sweeps-{name}", "value") for name in CHOICES),
+    prevent_initial_call=True,
+)
 
 
 @callback(
@@ -89,39 +111,46 @@ clientside_callback(
             "status": Output("sweeps-status", "children"),
             "points": Output("sweeps-points", "children"),
             "fit": Output("sweeps-fit", "value"),
+            "series": Output("sweeps-series", "value"),
             **{axis: [Output(f"sweeps-{axis}", p) for p in ("options", "value")] for axis in "xy"},
         },
     },
-    inputs=[Input("sweeps-chosen", "data"), State("sweeps-file", "data")],
+    inputs=[Input("sweeps-chosen", "data"), Input("sweeps-kept", "data")],
 )
-def open_file(chosen: dict[str, Any] | None, last: dict[str, str] | None) -> dict[str, Any]:
-    """A file that cannot be read leaves the last one open."""
-    name = chosen["name"][:100] if chosen else "An example"
+def open_file(chosen: dict[str, Any] | None, kept: dict[str, str] | None) -> dict[str, Any]:
+    """The chosen file, or else the one that this tab had open. A bad one leaves the last open."""
+    kept, alert = {} if chosen else kept or {}, None
+    if kept and not sweeps.is_kept(kept["results"]):
+        expired = f"{kept['file']} has expired, so this is the example. Open the file again."
+        kept, alert = {}, html.P(expired, role="alert")
+    last = kept or AN_EXAMPLE
+    name = (chosen["name"] if chosen else last["file"])[:100]
     try:
         if chosen and chosen["text"] is None:
             raise RefusalError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
-        earlier = last["results"] if last else ""
-        ticket = sweeps.receive(base64.b64decode(chosen["text"]), earlier) if chosen else EXAMPLE
+        ticket = sweeps.receive(base64.b64decode(chosen["text"])) if chosen else last["results"]
         results = sweeps.results(ticket)
         points = _table(results)
     except RefusalError as error:
         alert = html.P(f"Could not read {name}: {error}.", role="alert")
-        kept = dict.fromkeys(("file", "status", "points", "fit"), no_update)
-        return {"alert": alert, "opened": kept | dict.fromkeys("xy", [no_update] * 2)}
+        same = dict.fromkeys(("file", "status", "points", "fit", "series"), no_update)
+        return {"alert": alert, "opened": same | dict.fromkeys("xy", [no_update] * 2)}
     count = len(results.columns["link"])
     opened = {
         "file": {"results": ticket, "file": name},
         "status": f"{name}: {results.study}, {count:,} point{'s' * (count > 1)}",
         "points": points,
-        "fit": USUAL_LAW.get(results.study, "none"),
-        "x": _options(results.axes),
-        "y": _options(results.quantities),
+        "fit": kept.get("fit") or USUAL_LAW.get(results.study, "none"),
+        "series": kept.get("series", no_update),
+        "x": _options(results.axes, kept.get("x")),
+        "y": _options(results.quantities, kept.get("y")),
     }
-    return {"alert": None, "opened": opened}
+    return {"alert": alert, "opened": opened}
 
 
-def _options(names: list[str]) -> list[Any]:
-    return [{name: title_of(name) for name in names}, next(iter(names), None)]
+def _options(names: list[str], kept: str | None) -> list[Any]:
+    value = kept if kept in names else next(iter(names), None)
+    return [{name: title_of(name) for name in names}, value]
 
 
 def _table(results: Results) -> list[Component]:
@@ -140,7 +169,7 @@ def _table(results: Results) -> list[Component]:
 @callback(
     Output("panel-sweep", "data-source"),
     Input("sweeps-file", "data"),
-    *(Input(f"sweeps-{name}", "value") for name in ("x", "y", "fit", "series")),
+    *(Input(f"sweeps-{name}", "value") for name in CHOICES),
 )
 def show(file: dict[str, str] | None, x: str, y: str, fit: str, series: str) -> str:
     return source_address("sweep", **file, x=x, y=y, fit=fit, series=series) if file else ""

@@ -11,6 +11,7 @@ from ..analysis.limits import MAX_COLUMNS, check_columns
 from ..errors import RefusalError
 from .dialect import CELLS_JUDGED, Dialect, Kind, find_dialect
 from .options import Options, UnclearError
+from .table import ROWS_SHOWN
 
 LINES_SAMPLED, LONGEST_PREAMBLE, LONGEST_LINE = 120, 5000, 40 * MAX_COLUMNS
 VALUES = (Kind.NUMBER, Kind.DATE, Kind.TIME)
@@ -49,7 +50,12 @@ class Layout:
 def find_layout(text: str, options: Options) -> Layout:
     top, bottom = _end_of_line(text, options.header or 0), _before_empty_rows(text)
     sample = _sample(text, top, bottom)
-    dialect = find_dialect([match[0] for match in sample], options)
+    try:
+        dialect = find_dialect([match[0] for match in sample], options)
+    except UnclearError as error:
+        first_lines = islice(FILLED_LINE.finditer(text, sample[0].start()), ROWS_SHOWN)
+        error.lines = tuple(match[0][:80] for match in first_lines)
+        raise
     rows = [_line(match, dialect) for match in sample]
     usual = _usual(rows, dialect)
     above, first = _preamble(text, top, dialect, usual)

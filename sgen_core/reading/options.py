@@ -14,6 +14,8 @@ MISSING = Parameter("missing", "Missing", "", number=float, low=-1.8e308, many=T
 class UnclearError(RefusalError):
     """The file may be sound, but an option must say how to read it."""
 
+    lines: tuple[str, ...] = ()  # some of the file's, from which to answer
+
 
 @dataclass(frozen=True)
 class Options:

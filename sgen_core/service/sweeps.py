@@ -24,12 +24,16 @@ sigma = [0.02, 0.05, 0.1]
 """
 
 
-def receive(data: bytes, replacing: str = "") -> str:
-    """Keep a file for a while, in place of the visitor's last, and return its ticket."""
+def receive(data: bytes) -> str:
+    """Keep a file for a while, and return its ticket."""
     if len(data) > MAX_BYTES:
         raise RefusalError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
     read_results(data)
-    return shelf.keep(data, replacing)
+    return shelf.keep(data)
+
+
+def is_kept(ticket: str) -> bool:
+    return ticket == EXAMPLE or shelf.holds(ticket)
 
 
 def results(ticket: str) -> Results:

@@ -109,6 +109,23 @@ def test_an_upload_outlasts_a_reload_another_page_and_an_example(visit, site):
     shows_the_upload()
 
 
+def test_an_upload_in_a_copied_tab_leaves_the_other_tab_s(visit):
+    first = visit("analyze?example=white", wait=False)
+    for is_sent_from_copy in (True, False):
+        send(first, "one.csv", pd.Series(X[: 300 + is_sent_from_copy]).to_csv())
+        shown = f"{300 + is_sent_from_copy} samples"
+        shows(first, "#panel-reading .note", shown)
+        with first.expect_popup() as opened:
+            first.evaluate("() => { window.open(location.href); }")
+        shows(copy := opened.value, "#panel-reading .note", shown)
+        sender, other = (copy, first) if is_sent_from_copy else (first, copy)
+        send(sender, "two.csv", pd.Series(X[:200]).to_csv())
+        shows(sender, "#panel-reading .note", "200 samples")
+        other.reload()
+        shows(other, "#panel-reading .note", shown)
+        copy.close()
+
+
 def test_pasted_numbers_are_asked_about_and_corrected_on_a_phone(visit):
     page = visit("analyze?example=white", wait=False, viewport={"width": 390, "height": 700})
     page.get_by_text("Paste numbers").click()
@@ -116,6 +133,7 @@ def test_pasted_numbers_are_asked_about_and_corrected_on_a_phone(visit):
     page.locator("textarea").fill(cells)
     page.get_by_role("button", name="Analyze these").click()
     shows(page, "[role=alert]", "give the decimal mark")
+    shows(page, "#analyze-alerts pre", cells.splitlines()[1])
     expect(page.get_by_role("alert")).to_be_in_viewport()
     type_in(page, "Decimal mark", ",")
     shows(page, "#panel-reading td.chosen >> nth=0", f"{round(5 + X[0], 3)}")

@@ -44,3 +44,26 @@ def test_a_results_file_is_plotted_fitted_and_opened_in_explore(visit, tmp_path)
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
     page.wait_for_url(re.compile(r"/\?.*gain=1\.06&"))
     expect(page.locator("#panel-escape")).to_contain_text("rare-event estimate", timeout=90_000)
+
+
+def test_the_file_and_its_choices_outlast_a_reload_until_it_expires(visit, site, tmp_path):
+    sg.sweep(STUDY, tmp_path)
+    page = visit("sweeps")
+    choose_file(page, tmp_path / "results.csv")
+    expect(page.locator("#sweeps-status")).to_contain_text("results.csv")
+    choices = ("τ√N/σ", "Steps simulated", "No fit", "All points as one")
+    for choice in choices:
+        page.get_by_label(choice, exact=True).click()
+    driving.wait_until_complete(page)
+    source = page.locator("#panel-sweep").get_attribute("data-source")
+    assert "x=depth&y=steps&fit=none&series=together" in source
+
+    for leave_and_return in (page.reload, lambda: (page.goto(site + "lessons"), page.go_back())):
+        leave_and_return()
+        expect(page.locator("#panel-sweep")).to_have_attribute("data-source", source)
+        expect(page.locator("#sweeps-status")).to_have_text("results.csv: escape, 4 points")
+
+    page.evaluate("""sessionStorage["sgen-sweep"] = '{"results": "gone", "file": "old.csv"}'""")
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("old.csv has expired")
+    expect(page.locator("#sweeps-status")).to_contain_text("An example")
