@@ -5,12 +5,13 @@ import numpy as np
 from ..analysis.estimate import Estimate
 from ..analysis.fits import in_blocks
 from ..analysis.recurrence import AT_REST
+from ..analysis.signals import concentration
 from ..analysis.spectrum import Spectrum, power_spectrum, spectrum_chart
 from ..arrays import Floats
 from ..charts import Colour, Mark, Row, View
 from ..charts.view import NO_PREDICTION
 from ..studies.observation import Observation
-from .grounds import grounds
+from .grounds import BROAD, CHAOS, grounds
 from .kinds import RunMeasure
 from .reading import Reading
 
@@ -18,6 +19,11 @@ TOLERANCE, MARGIN = 0.02, 0.75
 LONGEST_SPECTRUM = 1 << 16
 FEWEST_PERIODS = 6
 MOST_LINES = 3
+FAINTEST_LINE, LINE_SAMPLES = 0.2, 1024  # its share of the power, in a record of this length
+NO_LINE = {
+    CHAOS: "The motion is chaotic, and its spectrum is broad: there is no line to measure.",
+    BROAD: "The spectrum is broad: there is no line to measure.",
+}
 
 
 def strongest_line(x: Floats) -> float:
@@ -32,6 +38,8 @@ def read(seen: Observation) -> Reading:
         return Reading(
             reason="The series has decayed to zero: there is no line to measure.", details=seen
         )
+    if found.obstacle in NO_LINE and concentration(field[:LINE_SAMPLES, None]) < FAINTEST_LINE:
+        return Reading(reason=NO_LINE[found.obstacle], details=seen)
     if seen.effort.glance:
         line = Estimate(strongest_line(field), 0.0)
     else:

@@ -10,6 +10,7 @@ from ..models.model import Model
 from ..theory.orbit import Mode, predict
 
 MOST_MODES = 8
+FAINTEST = 0.05  # of the strongest response; rounding a drawing leaves modes below it
 SILENT = 1e-3  # an amplitude
 
 
@@ -22,7 +23,11 @@ class ModeMeter:
 
     @classmethod
     def of(cls, model: Model) -> Self:
-        strongest = sorted(predict(model).modes, key=lambda mode: -mode.response)[:MOST_MODES]
+        prediction = predict(model)
+        least = FAINTEST * max((abs(mode.response) for mode in prediction.modes), default=0)
+        living = {mode.index for mode in prediction.survivors}
+        heard = [m for m in prediction.modes if abs(m.response) >= least or m.index in living]
+        strongest = sorted(heard, key=lambda mode: -mode.response)[:MOST_MODES]
         modes = sorted(strongest, key=lambda mode: mode.wave_number)
         turns = np.arange(model.state_size) / model.N
         fits = np.empty((len(modes), 2, model.state_size))

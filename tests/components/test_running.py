@@ -167,6 +167,11 @@ def drawn(link, element, stroke):
     return scene
 
 
+def test_the_meter_leaves_out_what_rounding_a_drawing_adds():
+    model = drawn("N=40&K=3&gain=1.5", "draw-bars", "8:1.5").model
+    assert [round(mode.wave_number) for mode in ModeMeter.of(model).modes] == [3, 8]
+
+
 def test_a_stroke_sets_its_weights_rounds_them_all_and_holds_the_gain():
     scene = drawn("N=40&K=3&gain=1.4&sigma=0.02&seed=5", "draw-points", "1:0.123456,40:-1.5")
     expected = np.cos(2 * np.pi * 3 * np.arange(1, 41) / 40).round(2)
