@@ -18,6 +18,12 @@ const figuresOf = ({ view, plots }) => view.figures.map((figure, i) => plots[i].
 const keyOf = (item) => `${SIGNS[item.className] ?? "●"} ${plain(item.innerHTML)}`;
 const colourOf = (item) => `fill="${item.style.getPropertyValue("--key")}"`;
 
+// How the pinned state differs, if these charts draw one.
+function whatDiffers(legend) {
+  const notice = document.getElementById("pinned")?.innerHTML ?? "";
+  return legend.textContent.includes("pinned") && notice.startsWith("Pinned") ? plain(notice) : "";
+}
+
 function sheet(width, height, parts) {
   const size = `width="${width}" height="${height}"`;
   return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="${STYLE.family}" font-size="14"
@@ -53,6 +59,7 @@ async function picture(panel) {
     y += height + LINE / 2;
   }
   for (const item of legend.children) write(keyOf(item), colourOf(item));
+  write(whatDiffers(legend));
   for (const sentence of inWords(view)) write(plain(sentence));
   write(`SGen Lab  ${view.caption ?? ""}`, 'fill="#535e70" font-size="13"');
   return sheet(WIDTH, y + EDGE, parts);
@@ -65,15 +72,18 @@ async function slide({ root, view }, figure) {
   const legend = Object.assign(document.createElement("ul"), { innerHTML: legendOf([figure]) });
   const keys = [...legend.children].flatMap((item) => wrapped(keyOf(item), 22).map((line) => [line, colourOf(item)]));
   const beside = keys.length ? side : 0;
-  const chart = await chartPicture(figure, width - 2 * EDGE - beside, height - 110, style);
+  const differences = wrapped(whatDiffers(legend), 85).slice(0, 3);
+  const top = 66 + 24 * differences.length;
+  const chart = await chartPicture(figure, width - 2 * EDGE - beside, height - 44 - top, style);
   const left = (width - chart.width - beside) / 2;
   const stopped = view.progress < 1 ? `stopped at ${Math.round(100 * view.progress)}%  ` : "";
   const caption = wrapped(`SGen Lab  ${stopped}${view.caption ?? ""}`, 150).slice(0, 2);
-  const step = Math.min(28, (height - 140) / keys.length);
+  const step = Math.min(28, (height - 74 - top) / keys.length);
   return sheet(width, height, [
     text(root.querySelector("h2").textContent, EDGE, 46, 30, 'font-weight="bold"'),
-    `<g transform="translate(${left} 66)">${chart.svg}</g>`,
-    ...keys.map(([line, colour], i) => text(line, left + chart.width + 8, 96 + i * step, style.size, colour)),
+    ...differences.map((line, i) => text(line, EDGE, 76 + 24 * i, style.size)),
+    `<g transform="translate(${left} ${top})">${chart.svg}</g>`,
+    ...keys.map(([line, colour], i) => text(line, left + chart.width + 8, top + 30 + i * step, style.size, colour)),
     ...caption.map((line, i) => text(line, EDGE, height - 22 + 14 * i, 12, 'fill="#535e70"')),
   ]);
 }

@@ -37,8 +37,9 @@ def dimension_charts(
         guides.append(Mark(math.log(noise_scale), "noise scale", Colour.MUTED))
 
     def curves(rows: Floats) -> list[Trace]:
-        numbered = enumerate(zip(sums.dims, rows, strict=True))
-        return [Curve(ln_r, row, f"m = {m}", Colour.nth(i)) for i, (m, row) in numbered]
+        """Each m has its own colour, whichever others are drawn."""
+        numbered = zip(sums.dims, rows, strict=True)
+        return [Curve(ln_r, row, f"m = {m}", Colour.nth(m - 2)) for m, row in numbered]
 
     reading = [] if value is None else [Mark(value, "", Colour.MUTED, horizontal=True)]
     slope_axis = Axis("local slope", (0, min(max(sums.dims), 8) + 0.6))

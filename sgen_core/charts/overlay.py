@@ -58,7 +58,7 @@ def _ghosts(chart: Chart) -> list[Trace]:
             ghosts.append(replace(trace, name=trace.name and _named(trace.name)))
         elif isinstance(trace, Series) and trace.colour != Colour.THEORY:
             grey = GREYS.get(trace.colour, Colour.PAST)
-            ghosts.append(replace(trace, name=_named(trace.name), colour=grey))
+            ghosts.append(replace(trace, name=_named(trace.name or chart.y.title), colour=grey))
     return ghosts
 
 
