@@ -32,7 +32,6 @@ export class LineDiagram {
     ]);
     Object.assign(this, { box, scenery, count, cells, radius, bus, neurons, pitch: cells.width / count });
     this.title = size > count ? `The newest ${count} of its ${grouped(size)} values` : `Its last ${size} values`;
-    this.aside = "paint on them";
   }
 
   still(pen) {
@@ -119,7 +118,6 @@ export class RingDiagram {
     Object.assign(this, { radius: 0.375 * side, reach: 0.12 * side });
     this.turn = ((size > count ? 1.9 : 2) * Math.PI) / count; // a gap stands for the units left out
     this.title = size > count ? `${count} of its ${grouped(size)} units` : `Its ${size} units`;
-    this.aside = "paint on them";
   }
 
   place(unit, value = 0) {

@@ -10,6 +10,7 @@ import { alertOf, announce, ask } from "./server.mjs";
 import { WeightEditor } from "./weight-editor.mjs";
 
 const REST = 150; // milliseconds
+const PHONE = matchMedia("(max-width: 760px)");
 
 // Whether two edits are values of one drag, so that the later makes the earlier needless.
 const isSameDrag = (edit, other) => edit.repeats && edit.element === other?.element && edit.gesture === other.gesture;
@@ -155,6 +156,8 @@ export class Explore {
     control?.closest("details")?.setAttribute("open", "");
     const isOutOfSight = control && control.offsetTop + control.offsetHeight > rail.clientHeight;
     rail.scrollTop = isOutOfSight ? control.offsetTop - 8 : 0;
+    // A phone needs its whole height for the card, the running system's tools and its picture.
+    if (PHONE.matches && this.player.root.matches("[data-pointed]")) document.getElementById("lesson").scrollIntoView();
   }
 
   setAlerts(alerts) {

@@ -168,7 +168,9 @@ export class Player {
     if (moment.scenery !== this.scenery) {
       this.scenery = moment.scenery;
       this.tableau = new Tableau(this.room.box, style.em, this.scenery);
-      this.tableau.still(penOn(this.backdrop, this.room, style));
+      const pen = penOn(this.backdrop, this.room, style);
+      this.tableau.still(pen);
+      this.tableau.invite(pen);
       this.brush.cover(this.tableau.diagram);
       setAttribute(this.root, "data-twin", this.scenery.twin);
     }

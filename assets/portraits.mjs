@@ -76,13 +76,9 @@ export class Bars {
     pen.ground(box);
     pen.line([box.x, y(0), box.x + box.width, y(0)], pen.edge);
     const hasRoom = this.pitch > 4 * pen.em;
-    this.modes.forEach(({ name }, m) => {
-      const label = hasRoom ? `k = ${name}` : String(Math.round(name));
-      pen.text(label, this.middle(m), y(0) + 1.1 * pen.em, {
-        align: "center",
-        size: this.pitch > 2 * pen.em ? 0.9 : 0.75,
-      });
-    });
+    const labels = this.modes.map(({ name }) => (hasRoom ? `k = ${name}` : String(Math.round(name))));
+    const size = Math.min(0.9, ...labels.map((label) => (0.82 * this.pitch) / pen.widthOf(label)));
+    labels.forEach((label, m) => pen.text(label, this.middle(m), y(0) + 1.1 * pen.em, { align: "center", size }));
   }
 
   moving(pen, { frame }) {
@@ -101,7 +97,7 @@ export class Bars {
   }
 }
 
-// The landscape in terraces, the deeper the darker.
+// The landscape in terraces, the deeper the stronger in colour.
 function terraces(packed, colour) {
   const heights = unpack(packed);
   const side = Math.sqrt(heights.length);
@@ -135,8 +131,8 @@ export class Landscape {
     const { box, modes } = this;
     pen.ground(box);
     pen.image(terraces(this.landscape.heights, pen.mode), box);
-    [`k = ${modes[0].name} →`, `k = ${modes[1].name} ↑`].forEach((text, i) =>
-      pen.text(text, box.x + box.width - 0.5 * pen.em, box.y + (2.4 - 1.2 * i) * pen.em, { size: 0.9, align: "right" }),
+    ["pinker is deeper", `k = ${modes[1].name} ↑`, `k = ${modes[0].name} →`].forEach((text, i) =>
+      pen.text(text, box.x + box.width - 0.5 * pen.em, box.y + 1.2 * (i + 1) * pen.em, { size: 0.9, align: "right" }),
     );
   }
 

@@ -19,6 +19,14 @@ function framesOf({ begin, end, stride, rows }) {
   return frames;
 }
 
+// A piece's first frame keeps the series that led up to it, but for the newest point if a hand has moved it.
+function continuing({ recent, extremes, noise, stride }, first, isSetByHand) {
+  const frame = { ...first, recent, extremes, noise, stride };
+  if (!isSetByHand) return frame;
+  const newest = first.recent.slice(-2).filter(Number.isFinite);
+  return { ...frame, recent: Float32Array.of(...recent.slice(0, -newest.length), ...newest), noise: first.noise };
+}
+
 export class Reel {
   constructor() {
     Object.assign(this, { frames: [], marks: [], checkpoints: [] });
@@ -45,9 +53,8 @@ export class Reel {
     const { time } = piece.begin;
     const frames = framesOf(piece);
     const known = this.frames[this.placeOf(time)];
-    // A kick changes the state, but not the series that led up to it.
-    if (known?.time === time)
-      for (const name of ["recent", "extremes", "noise", "stride"]) frames[0][name] = known[name];
+    const isSetByHand = piece.marks.some((label) => label === "kick" || label === "paint");
+    if (known?.time === time) frames[0] = continuing(known, frames[0], isSetByHand);
     else frames[0].stride = 1;
     this.frames = [...this.frames.filter((frame) => frame.time < time), ...frames].slice(-MOST_FRAMES);
     this.checkpoints = [...this.checkpoints.filter((each) => each.time < time), piece.begin].slice(-MOST_CHECKPOINTS);

@@ -5,6 +5,7 @@ import { Bars, Landscape, Portrait } from "./portraits.mjs";
 import { Distance, Trace } from "./traces.mjs";
 
 const [GAP, HEADING] = [1.3, 1.6]; // ems
+const INVITATION = "paint on them";
 
 // Boxes side by side, or one under another. A size of 0 takes what the others leave.
 function split(box, direction, sizes, gap) {
@@ -31,8 +32,8 @@ function arrange(box, em, { modes, landscape, ring, twin }) {
     return { diagram, trace, portrait, rhythms };
   }
   if (box.width > 1.15 * box.height) {
-    const side = Math.min((box.height - gap / 2) / 2 - heading, 0.38 * box.width);
-    const [upper, lower] = down(box, 0, side + heading);
+    const side = Math.min((ring ? 0.56 : 0.5) * (box.height - gap / 2) - heading, 0.38 * box.width);
+    const [upper, lower] = ring ? down(box, side + heading, 0) : down(box, 0, side + heading);
     const [diagram, portrait] = across(upper, 0, side);
     const [trace, rhythms] = across(lower, 0, ...(modes.length ? [side] : []));
     return { diagram, trace, portrait, rhythms };
@@ -62,18 +63,23 @@ export class Tableau {
       new Portrait(square(under(boxes.portrait)), em, scenery),
     ];
     if (distance) this.parts.push(new Distance(under(distance), em));
-    if (scenery.landscape) this.parts.push(new Landscape(square(under(boxes.rhythms)), em, scenery));
+    if (scenery.landscape) this.parts.push(new Landscape(under(boxes.rhythms), em, scenery));
     else if (scenery.modes.length) this.parts.push(new Bars(under(boxes.rhythms), em, scenery));
   }
 
   still(pen) {
     for (const part of this.parts) {
-      const { x, y, width } = part.box;
+      const { x, y } = part.box;
       pen.text(part.title, x, y - 0.45 * pen.em, { colour: pen.ink, bold: true });
-      if (part.aside && width > 1.15 * pen.widthOf(part.title + part.aside))
-        pen.text(part.aside, x + width, y - 0.45 * pen.em, { align: "right" });
       part.still(pen);
     }
+  }
+
+  // Only the screen can be painted on, and not a saved picture.
+  invite(pen) {
+    const { title, box } = this.diagram;
+    if (box.width > 1.15 * pen.widthOf(title + INVITATION))
+      pen.text(INVITATION, box.x + box.width, box.y - 0.45 * pen.em, { align: "right" });
   }
 
   moving(pen, moment) {

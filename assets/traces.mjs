@@ -6,7 +6,8 @@ import { last } from "./reel.mjs";
 const SECONDS = 8; // across the trace
 const MOST_SAMPLES = 1000; // beyond these it shows the series' outline
 const DECADES = [-12, 1];
-const MOST_POINTS = 240;
+const SCALE_WIDTH = 2.8; // ems, for the numbers beside the twin's distance
+const LOUDEST = 4 / Math.PI; // the amplitude of a square wave
 
 // From a value between `low` and `high` to a pixel between `from` and `to`.
 export const ruler = (low, high, from, to) => (value) =>
@@ -21,9 +22,29 @@ function samplesOf(frames, name, x, y) {
   return points;
 }
 
+// The stretch of time on show, which is the same for every chart, and the frames and marks within it.
+function timeAxis(box, em, { reel, place, playhead, speed, scenery }) {
+  const span = Math.max(SECONDS * speed, 24);
+  const begin = Math.max(playhead - span, 0);
+  return {
+    span,
+    end: begin + span,
+    x: ruler(begin, begin + span, box.x + (scenery.twin ? SCALE_WIDTH * em : 0), box.x + box.width - 0.6 * em),
+    frames: reel.frames.slice(reel.placeOf(begin), place + 1),
+    marks: reel.marks.filter(({ time }) => time >= begin),
+  };
+}
+
+function drawMark(pen, box, x, { from, time }) {
+  pen.rect(x(from), box.y, x(time) - x(from), box.height, pen.soft, 0.14);
+  pen.line([x(time), box.y, x(time), box.y + box.height], pen.soft);
+}
+
 export class Trace {
-  constructor(box, em, { edge }) {
-    Object.assign(this, { box, title: "The series", y: ruler(-edge, edge, box.y + box.height, box.y + 1.2 * em) });
+  constructor(box, em, { edge, landscape, modes }) {
+    const top = landscape ? Math.max(edge, LOUDEST) : edge;
+    Object.assign(this, { box, title: "The series", y: ruler(-top, top, box.y + box.height, box.y + 1.2 * em) });
+    this.rivals = landscape ? modes : [];
   }
 
   still(pen) {
@@ -32,19 +53,12 @@ export class Trace {
     pen.line([x, this.y(0), x + width, this.y(0)], pen.edge);
   }
 
-  moving(pen, { reel, place, frame, playhead, speed, scenery }) {
-    const { box } = this;
-    const span = Math.max(SECONDS * speed, 24);
-    const begin = Math.max(playhead - span, 0);
-    const x = ruler(begin, begin + span, box.x, box.x + box.width - 0.6 * pen.em);
-    const frames = reel.frames.slice(reel.placeOf(begin), place + 1);
+  moving(pen, moment) {
+    const [{ box }, { frame, scenery }] = [this, moment];
+    const { span, x, frames, marks } = timeAxis(box, pen.em, moment);
     if (span <= MOST_SAMPLES) this.series(pen, frames, x);
     else this.outline(pen, frames, x);
-    this.marks(
-      pen,
-      reel.marks.filter(({ time }) => time >= begin),
-      x,
-    );
+    this.marks(pen, marks, x);
     const clock = `t = ${grouped(frame.time)} ${scenery.sample}${frame.time === 1 ? "" : "s"}`;
     const hasRoom = pen.widthOf(clock) < box.width - 6.5 * pen.em;
     pen.text(hasRoom ? clock : grouped(frame.time), box.x + box.width, box.y - 0.45 * pen.em, { align: "right" });
@@ -76,8 +90,22 @@ export class Trace {
 
   outline(pen, frames, x) {
     const [low, high] = [0, 1].map((side) => frames.map(({ time, extremes }) => [x(time), this.y(extremes[side])]));
-    this.shade(pen, [...high, ...low.reverse()].flat(), 0.5);
-    pen.line([...high, NaN, NaN, ...low].flat(), pen.ink, 1, 0.6);
+    this.shade(pen, [...high, ...low.reverse()].flat(), this.rivals.length ? 0.18 : 0.5);
+    if (this.rivals.length) this.amplitudes(pen, frames, x);
+    else pen.line([...high, NaN, NaN, ...low].flat(), pen.ink, 1, 0.6);
+  }
+
+  // The outline alone would not show a change of lead.
+  amplitudes(pen, frames, x) {
+    const known = frames.filter(({ amplitudes }) => amplitudes.length === this.rivals.length);
+    let left = this.box.x + 0.5 * pen.em;
+    this.rivals.forEach(({ name }, m) => {
+      const [colour, key] = [[pen.ink, pen.mode][m], `● k = ${name}`];
+      const points = known.flatMap(({ time, amplitudes }) => [x(time), this.y(amplitudes[m])]);
+      pen.line(points, colour, 2);
+      pen.text(key, left, this.y(-0.5) + 0.35 * pen.em, { colour, bold: true });
+      left += pen.widthOf(key) + 1.5 * pen.em;
+    });
   }
 
   // The newest labels come first. One that would cover them goes below, or is left out.
@@ -87,9 +115,9 @@ export class Trace {
       y,
       free: box.x + box.width,
     }));
-    for (const { label, from, time } of marks.reverse()) {
-      pen.rect(x(from), box.y, x(time) - x(from), box.height, pen.soft, 0.14);
-      pen.line([x(time), box.y, x(time), box.y + box.height], pen.soft);
+    for (const mark of marks.reverse()) {
+      const { label, time } = mark;
+      drawMark(pen, box, x, mark);
       const width = pen.widthOf(label) + 0.6 * pen.em;
       const left = x(time) - width > box.x ? x(time) - width : x(time);
       const row = rows.find(({ free }) => left + width <= free);
@@ -117,22 +145,20 @@ export class Distance {
       [-6, "10⁻⁶"],
       [-11, "10⁻¹¹"],
     ]) {
-      pen.line([x + 2.5 * pen.em, this.y(decade), x + width, this.y(decade)], pen.rule);
+      pen.line([x + SCALE_WIDTH * pen.em, this.y(decade), x + width, this.y(decade)], pen.rule);
       pen.text(label, x + 0.3 * pen.em, this.y(decade) + 0.35 * pen.em, { size: 0.85 });
     }
   }
 
-  moving(pen, { reel, place, playhead, speed, exponent }) {
-    const { box } = this;
+  moving(pen, moment) {
+    const [{ box }, { reel, exponent }] = [this, moment];
+    const { end, x, marks, frames: shown } = timeAxis(box, pen.em, moment);
+    for (const mark of marks) drawMark(pen, box, x, mark);
     const born = last(reel.marks.filter(({ label }) => label === "twin"))?.time ?? 0;
-    const frames = reel.frames.slice(reel.placeOf(born), place + 1).filter(({ distance }) => distance);
+    const frames = shown.filter(({ time, distance }) => distance && time >= born);
     if (!frames.length) return;
-    const [begin, every] = [frames[0].time, Math.ceil(frames.length / MOST_POINTS)];
-    const end = Math.max(playhead, begin + SECONDS * speed);
-    const x = ruler(begin, end, box.x + 2.5 * pen.em, box.x + box.width - 0.6 * pen.em);
     const decade = ({ distance }) => within(Math.log10(distance[0]), ...DECADES);
-    const shown = [...frames.filter((_, i) => i % every === 0), last(frames)];
-    const points = shown.flatMap((frame) => [x(frame.time), this.y(decade(frame))]);
+    const points = frames.flatMap((frame) => [x(frame.time), this.y(decade(frame))]);
     pen.line(points, pen.twin, 1.8);
     pen.disc(...points.slice(-2), 0.25 * pen.em, pen.twin);
     if (!exponent) return;

@@ -129,6 +129,7 @@ export class WeightEditor {
     if (this.root.hidden) return;
     const shown = JSON.parse(this.root.dataset.shown);
     setText(this.root.querySelector(".note"), shown.note);
+    setAttribute(this.root.querySelector("#draw-keys"), "hidden", !shown.points);
     for (const [name, pad] of Object.entries(this.pads)) {
       setAttribute(pad.canvas.parentElement, "hidden", !shown[name]);
       if (shown[name]) pad.show(shown[name], shown.colours, isInHand);

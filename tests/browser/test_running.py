@@ -102,6 +102,7 @@ def test_a_kick_and_a_painting_act_on_the_state_on_screen(visit):
     before = watcher.amplitude(3)
     watcher.press("Kick")
     watcher.python.kick(1)
+    watcher.assert_agrees()
     watcher.press("Step")
     assert watcher.amplitude(3) != before
     box, mouse = watcher.root.locator(".brush").bounding_box(), watcher.page.mouse
@@ -111,6 +112,7 @@ def test_a_kick_and_a_painting_act_on_the_state_on_screen(visit):
     mouse.up()
     wait_until_complete(watcher.page)
     watcher.python.state = np.r_[watcher.python.state[:25], np.full(25, 1.15 + 2 * 0.002)]
+    watcher.assert_agrees()
     watcher.play(20)
     watcher.assert_agrees()
 
@@ -223,6 +225,7 @@ def test_a_saved_picture_has_the_diagram_and_a_film_moves(visit):
     words = " ".join(ElementTree.parse(saved(watcher, "SVG")).getroot().itertext())
     for part in ("Its last 50 values", "weights", "t = 1 step", "sigma=0.002"):
         assert part in words
+    assert "paint" not in words
     assert saved(watcher, "PNG").read_bytes()[1:4] == b"PNG"
     film = saved(watcher, "Film").read_bytes()
     stills = watcher.page.evaluate(
