@@ -8,7 +8,9 @@ run: .venv/requirements.txt
 	$(BIN)/python app.py
 
 test: .venv/requirements-dev.txt
-	$(BIN)/pytest
+	@# The browser's tests mostly wait, so the others run beside them.
+	$(BIN)/pytest tests/browser & browser=$$!; \
+	$(BIN)/pytest --ignore tests/browser; others=$$?; wait $$browser && exit $$others
 
 check: .venv/requirements-dev.txt
 	$(BIN)/ruff check .

@@ -16,6 +16,7 @@ from .grounds import CROSSTALK, grounds, wave_in
 from .kinds import RunMeasure
 from .reading import Reading
 
+FEWEST_ROWS = 8  # of each prototype
 MOST_UNITS, LONGEST = 128, 2048
 LARGEST_CROSSTALK = 0.12  # it scatters the units' amplitudes, and moves their mean as its square
 
@@ -49,7 +50,7 @@ def _predicted(seen: Observation) -> tuple[Floats | None, str]:
         return None, reason
     prototypes = range(getattr(model, "alpha", 1))
     modes = [wave_in(seen, prototype) for prototype in prototypes]
-    if scatter > LARGEST_CROSSTALK or None in modes:
+    if scatter > LARGEST_CROSSTALK or None in modes or len(modes) > max(1, model.N // FEWEST_ROWS):
         return None, CROSSTALK
     rough = np.sum([row_amplitudes(model, mode) for mode in modes if mode], axis=0)
     # The watched unit's prediction allows for the harmonics, and all rows share that factor.

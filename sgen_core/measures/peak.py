@@ -7,6 +7,7 @@ from ..analysis.recurrence import Shape
 from ..charts import View
 from ..studies.observation import Observation
 from ..theory.mode import Mode
+from ..theory.response import field_noise
 from .amplitude import MARGIN, TOLERANCE
 from .grounds import LOCKING, grounds, locked_to, wave_in
 from .kinds import RunMeasure
@@ -35,7 +36,9 @@ def _predicted(seen: Observation) -> tuple[float | None, str]:
     if reason := found.against_amplitude(MARGIN * TOLERANCE - found.crosstalk - stray):
         return None, reason
     assert found.mode
-    if 4 * found.agitation > TOLERANCE * found.mode.amplitude:
+    # A unit below its onset passes noise straight on to the output.
+    passed_on = 4 * field_noise(model) if seen.is_sum and len(winners) < model.unit_count else 0
+    if 4 * found.agitation > TOLERANCE * found.mode.amplitude or passed_on > TOLERANCE / 3:
         return None, "The largest output is set by the noise's luckiest run, which has no formula."
     is_short = seen.recurrence.shape is Shape.CYCLE and seen.recurrence.lag < 16
     if not found.mode.is_steady and (is_short or found.pinning > LOCKING):
