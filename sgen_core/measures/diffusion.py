@@ -28,7 +28,8 @@ SLIPPING = 0.5  # rad²: a variance between two readings at which whole turns go
 PINNED = 2e-4  # the harmonic that pulls a phase back noticeably within the time that is watched
 LARGEST_AGITATION = 0.12  # relative to the amplitude
 LARGEST_RIPPLE = 0.25  # which adds twice its square to D
-FEWEST_RELAXATIONS, FEWEST_TRIALS = 5, 16
+FEWEST_RELAXATIONS = 5
+FEWEST_TRIALS = 3  # two lie equally far from their mean, and so give no error
 DECADES = (2, 9)  # of time, that the chart of the fading always spans
 
 RIPPLE = "The line's mirror image and harmonics lie too near it for its phase to be read."

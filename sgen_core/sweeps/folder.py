@@ -123,7 +123,7 @@ class Folder:
         if not all(number in trials for number in range(used)):
             return False
         value = self._reading(point, {number: trials[number] for number in range(used)}).value
-        return value is None or not math.isclose(value, stored, rel_tol=1e-6)
+        return value is not None and not math.isclose(value, stored, rel_tol=1e-6)
 
     def _reading(self, point: SweepPoint, trials: dict[int, Trial]) -> Reading:
         return point.job.reduce(as_samples(trials, len(point.job.columns)))
