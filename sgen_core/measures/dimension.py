@@ -55,8 +55,8 @@ def _predicted(seen: Observation) -> tuple[int | None, str]:
     shape, lag = seen.recurrence.shape, seen.recurrence.lag
     if shape is Shape.CYCLE and (lag < SHORTEST_LOOP or found.pinning > LOCKING):
         return None, locked_to(lag)
-    if len(prediction.winners) == 1:
-        return prediction.dimension, ""
+    if len(prediction.winners) == 1 and found.mode:  # the run may be on any of the survivors
+        return int(found.mode.oscillates), ""
     if model.is_ring:
         return None, "A unit follows its own line, with a trace of the others: 1 or more, by scale."
     if shape is not Shape.TANGLE:

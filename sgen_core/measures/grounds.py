@@ -29,7 +29,7 @@ from ..theory.response import Response, output_noise, response
 OVERTONES, LARGEST_NEGLECTED, LARGEST_DISTORTION = 8, 0.011, 0.12
 EQUAL_ROWS = 1e-6  # their crosstalk is only rounding
 NEAR_ONSET = 0.005
-FAINTEST_PATTERN = 0.3
+FAINTEST_PATTERN = 0.2
 HOPPING_FROM = 0.06  # the noise in a field, over its amplitude: the barrier to a rival is then 10
 EDGE = 3  # wave numbers from 0 or N/2, within which a line and its mirror image merge
 CHAOS_BUDGET, CHAOS_LAPS = 1e8, (32, 1024)
@@ -134,7 +134,8 @@ def _grounds(seen: Observation) -> Grounds:
         return Grounds(own, ENTANGLED)
     if len(prediction.winners) == 1 and seen.recurrence.shape is Shape.TANGLE:
         return Grounds(own, "" if seen.effort.glance else MODULATED)
-    if model.unit_count == 1 and _share_of_state(seen, mode) < FAINTEST_PATTERN:
+    is_alone = len(prediction.winners) == 1 and not seen.is_sum
+    if is_alone and _share_of_state(seen, mode) < FAINTEST_PATTERN:
         return Grounds(own, "" if seen.effort.glance else UNLISTED)
     return _doubted(seen, mode, own)
 

@@ -136,3 +136,9 @@ def test_too_little_data_gives_no_value():
     model = sg.Perceptron(N=500, K=1, phi=0.2, gain=1.5, sigma=0.05)
     assert sg.measure(model, "frequency", steps=100).value is None
     assert sg.measure(model.replace(K=70), "diffusion", trials=2).value is None
+
+
+def test_the_dimension_is_predicted_for_the_attractor_that_the_run_is_on():
+    model = sg.RandomPerceptron(N=45, gain=2.37, rule="parallel", seed=78)
+    assert not sg.predict(model).winners[0].oscillates
+    assert sg.measure(model, "dimension").predicted == 1
