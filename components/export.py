@@ -20,15 +20,21 @@ def compute(source: str, /, **query: str) -> View:
     return view
 
 
-@routes.get("/export/<name>.<any(csv, py):kind>")
+@routes.get("/export/<name>.<any(csv, py, toml):kind>")
 def export(name: str, kind: str) -> Response:
     if name not in SOURCES:
         abort(404)
     query = request.args.to_dict()
     view = in_turn(lambda: explained(SOURCES[name], query))
-    if not (view.charts or view.readings if kind == "csv" else view.script):
+    if not (text := _as_file(view, kind)):
         return json_response({"failed": f"There is nothing to save. {view.note}".strip()})
     if kind == "csv":
         # The mark tells spreadsheets that the Greek letters are UTF-8.
-        return Response(view_to_csv(view).encode("utf-8-sig"), mimetype="text/csv")
-    return Response(view.script, mimetype="text/plain")
+        return Response(text.encode("utf-8-sig"), mimetype="text/csv")
+    return Response(text, mimetype="text/plain")
+
+
+def _as_file(view: View, kind: str) -> str:
+    if kind == "csv" and kind not in view.files and (view.charts or view.readings):
+        return view_to_csv(view)
+    return {"py": view.script, **view.files}.get(kind, "")

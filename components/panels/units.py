@@ -27,7 +27,9 @@ def draw(scene: Scene) -> View:
     exponent = looks.measured(Look(look.model), "lyapunov", {"count": 1, "steps": steps}, {})
     units, sweeps = list(ring_pictures.loop_units(look.seen)), ring_pictures.loop_sweeps(look.seen)
     return scripted(
-        replace(view, readings=[Row("Exponent λ", *exponent.readings[0][1:3])]),
+        replace(
+            view, readings=[Row("Exponent λ", *exponent.readings[0][1:3])], quantities=["lyapunov"]
+        ),
         look.model,
         f"run = sg.simulate(model, {sweeps}, units={units})  # run.series has a column for each",
         *measuring("lyapunov", steps=steps),

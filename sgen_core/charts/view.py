@@ -1,7 +1,7 @@
 """A result as it is shown: charts, a table of numbers under them, and a note."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from .chart import Chart
@@ -37,6 +37,8 @@ class View:
     caption: str = ""  # the parameters, for an exported picture
     script: str = ""  # Python for the same numbers
     hint: str = ""  # a sentence under the title that fits this state
+    quantities: Sequence[str] = ()  # what a scan calls each of the first readings, or ""
+    files: Mapping[str, str] = field(default_factory=dict)  # its own exports, by their endings
 
     @property
     def table(self) -> list[Sequence[str]]:
@@ -67,4 +69,5 @@ class View:
             "arrangement": self.arrangement,
             "caption": self.caption,
             "hint": markup(self.hint),
+            "quantities": list(self.quantities),
         }

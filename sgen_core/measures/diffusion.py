@@ -63,7 +63,10 @@ def _reduce(model: Model, samples: Samples) -> Reading:
     if mode and mode.oscillates and _ripple(model, mode, K) > LARGEST_RIPPLE:
         return Reading(reason=pinned or RIPPLE, details=found)
     predicted, reason = (None, pinned) if pinned else _predicted(seen, K, found.time)
-    return Reading(found.D.value, found.D.error, predicted, reason, details=found)
+    more = {"coherence_time_theory": predicted and coherence_time(predicted)}
+    if lasting := found.coherence_time:
+        more |= {"coherence_time": lasting.value, "coherence_time_error": lasting.error}
+    return Reading(found.D.value, found.D.error, predicted, reason, more, found)
 
 
 def _ripple(model: Model, mode: Mode, K: float) -> float:
@@ -110,7 +113,8 @@ def show(reading: Reading) -> View:
     note = f"{len(found.phases):,} runs. {reading.reason}".strip()
     view = found.view(math.nan if D is None else D)
     charts = [*_fading(reading, unit), *view.charts]
-    return replace(view, charts=charts, readings=rows, note=note, arrangement="row")
+    view = replace(view, charts=charts, readings=rows, note=note, arrangement="row")
+    return replace(view, quantities=("diffusion", "coherence_time"))
 
 
 def _fading(reading: Reading, unit: str) -> list[Chart]:
@@ -129,5 +133,12 @@ def _fading(reading: Reading, unit: str) -> list[Chart]:
 
 
 MEASURE = EnsembleMeasure(
-    "diffusion", "Phase diffusion D", plan, show=show, tolerance=0.25, sweep_trials=2000, column="D"
+    "diffusion",
+    "Phase diffusion D",
+    plan,
+    show=show,
+    parts={"coherence_time": "Coherence time 2/D"},
+    tolerance=0.25,
+    sweep_trials=2000,
+    column="D",
 )

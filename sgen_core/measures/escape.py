@@ -102,6 +102,7 @@ def _reading(
     predicted = None
     if not reason:
         predicted, more["median_theory"] = mean_and_median(model.N, 1 + tau, model.sigma)
+        more["reduced_theory"] = predicted * tau / model.N
     value, error = (mean.value, mean.error) if mean else (None, None)
     return Reading(value, error, predicted, f"{note} {reason}".strip(), more, details)
 
@@ -127,6 +128,7 @@ def show(reading: Reading) -> View:
     found: WaitingTimes | RareEscape = reading.details
     view, mean = found.view(), reading.row("Mean (steps)", 2)
     if isinstance(found, WaitingTimes):
+        view = replace(view, quantities=("median", "escape"))
         rows = [
             reading.part("median").row("Median (steps)", 2),
             mean,
@@ -151,5 +153,6 @@ MEASURE = EnsembleMeasure(
     ),
     more=("median", "median_error", "median_theory", "reduced", "reduced_error", "depth", "barrier",
           "method", "steps"),
+    parts={"median": "Median escape time", "reduced": "Mean escape time × τ/N"},
 )
 # fmt: on

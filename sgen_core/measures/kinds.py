@@ -16,7 +16,7 @@ import numpy as np
 
 from ..analysis.fits import mean_of
 from ..arrays import Floats
-from ..charts import View
+from ..charts import Trace, View
 from ..models.model import Model, require_model
 from ..models.parameters import Parameter, table
 from ..spelling import require_known
@@ -28,7 +28,8 @@ OBSERVING = table(
     Parameter("steps", "Steps", "Steps, or sweeps, to record.", None, int, 64, 10**7),
     Parameter("unit", "Unit", "The unit of a ring, or the hidden unit, to watch, counted from 0.",
               None, int, 0, 10**6),
-    Parameter("effort", "Effort", "A quick look is a short run, for maps of many points.",
+    Parameter("effort", "Effort", "A quick look is a short run, for maps of many points. The page "
+              "waits less long than Python for a run to settle.",
               "full", words=tuple(EFFORTS)),
 )
 SIGNAL = Parameter("signal", "Series shown", "The stored values, or the output before noise.",
@@ -66,6 +67,9 @@ class Measure(ABC):
     show: Callable[..., View] | None = None  # draws a reading's `details`
     options: Mapping[str, Parameter] = field(default_factory=dict)
     more: tuple[str, ...] = ()  # the names of its further numbers
+    parts: Mapping[str, str] = field(default_factory=dict)  # titles of those worth a scan
+    # Draws a scan in place of its values, from the parameter's values, the readings and the links.
+    across: Callable[[Floats, list[Reading], list[str]], list[Trace]] | None = None
     tolerance: float = 0.05  # a prediction is made only where it is expected to be this good
     resolution: float = 0.0  # or this near, for a prediction of zero
     # Raised when stored samples would no longer be comparable with new ones.
@@ -92,8 +96,10 @@ class Measure(ABC):
 
     def view_of(self, reading: Reading, **drawing: Any) -> View:
         if self.show and reading.details is not None and not isinstance(reading.details, Samples):
-            return self.show(reading, **drawing)
-        return View(readings=[reading.row(self.title, 4)], note=reading.reason)
+            view = self.show(reading, **drawing)
+        else:
+            view = View(readings=[reading.row(self.title, 4)], note=reading.reason)
+        return replace(view, quantities=view.quantities or [self.name])
 
 
 @dataclass(frozen=True)

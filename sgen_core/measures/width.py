@@ -154,7 +154,8 @@ def show(reading: Reading) -> View:
     distance = Axis("distance from the clean orbit", (-reach, reach))
     charts.append(Chart(distance, Axis("how often", (0, 1.08)), profiles, size=0.46))
     rows = [reading.row("Before noise, ∝ σ/√N"), reading.part("stored_width").row("Stored, ≈ σ")]
-    return View(charts, rows, reading.reason, columns=("Measured width", "Predicted"))
+    columns, quantities = ("Measured width", "Predicted"), ("width", "stored_width")
+    return View(charts, rows, reading.reason, columns=columns, quantities=quantities)
 
 
 def _profile(offsets: Floats, name: str, colour: Colour) -> Bars:
@@ -169,6 +170,7 @@ MEASURE = RunMeasure(
     read,
     show=show,
     more=("stored_width", "stored_width_error", "stored_width_theory"),
+    parts={"stored_width": "Width of the stored series"},
     tolerance=0.25,
     method=2,
     sweep_trials=8,

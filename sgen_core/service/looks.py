@@ -1,7 +1,7 @@
 """A model as Explore looks at it: its runs shared through the cache, and its measures drawn."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -11,14 +11,11 @@ from ..charts import View
 from ..measures import find
 from ..measures.kinds import RunMeasure
 from ..models.model import Model
-from ..studies.observation import FULL, GLANCE, Observation, Record
+from ..studies.observation import GLANCE, PAGE, Observation, Record
 from .budget import require_affordable
 from .cache import compute
 
 Value = TypeVar("Value")
-
-# As in Python, but for its patience: a run that has not settled by then says so.
-PAGE = replace(FULL, settling=5e8)
 
 
 class SharedObservation(Observation):

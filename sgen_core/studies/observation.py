@@ -40,7 +40,9 @@ class Effort:
 FULL = Effort(SETTLING_BUDGET, 2e8, 512, 1 << 24, 10_000)
 QUICK = Effort(2e7, 8e6, 256, 1 << 16, 2000, shortcut=True)
 GLANCE = Effort(1e6, 2e6, 256, 4096, 2000, shortcut=True, glance=True)
-EFFORTS = {"full": FULL, "quick": QUICK}
+# As in Python, but for its patience: a run that has not settled by then says so.
+PAGE = replace(FULL, settling=5e8)
+EFFORTS = {"full": FULL, "page": PAGE, "quick": QUICK}
 
 
 class kept(Generic[Value]):
