@@ -1,10 +1,8 @@
 """Recomputed figures as one HTML file that needs no network, and as a Markdown table."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 
-import orjson
-
+from .. import html_file
 from ..charts import Chart, View
 from ..charts.figure import markup
 from ..charts.on_plotly import arranged
@@ -57,18 +55,13 @@ def markdown_table(results: Results) -> str:
 
 def html_report(results: Results, command: str) -> str:
     listed = [[f'<a href="#{id}">{id}</a>', *map(markup, rest)] for id, *rest in overview(results)]
-    plotly = (files("plotly") / "package_data/plotly.min.js").read_text(encoding="utf-8")
-    return f"""<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8"><title>The papers, recomputed</title>
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,"><style>{STYLE}</style></head>
-<body><main><h1>The papers, recomputed</h1>
+    body = f"""<main><h1>The papers, recomputed</h1>
 <p>Written by SGen Lab's <code>{markup(command)}</code>. Errors are one standard error.</p>
 {_table(OVERVIEW, listed)}
 <p class="soft">{markup(RULE)}</p>
 {"".join(_section(*result) for result in results)}
-</main><script>{plotly}</script><script>{SCRIPT}</script></body></html>
-"""
+</main>{html_file.plotly_script()}{html_file.script(SCRIPT)}"""
+    return html_file.document("The papers, recomputed", STYLE, body)
 
 
 def _section(figure: Figure, outcome: Outcome) -> str:
@@ -97,5 +90,4 @@ def _table(heads: Sequence[str], cells: Sequence[Sequence[str]]) -> str:
 def _chart(chart: Chart) -> str:
     figure = arranged(View([chart]))
     del figure["layout"]["height"]  # the report's style sets it
-    data = orjson.dumps(figure).decode().replace("<", "\\u003c")
-    return f'<div><script type="application/json">{data}</script></div>'
+    return f"<div>{html_file.data(figure)}</div>"
