@@ -28,7 +28,10 @@ def draw(scene: Scene) -> View:
     units, sweeps = list(ring_pictures.loop_units(look.seen)), ring_pictures.loop_sweeps(look.seen)
     return scripted(
         replace(
-            view, readings=[Row("Exponent λ", *exponent.readings[0][1:3])], quantities=["lyapunov"]
+            view,
+            readings=[Row("Exponent λ", *exponent.readings[0][1:3])],
+            quantities=["lyapunov"],
+            numbers=exponent.numbers,
         ),
         look.model,
         f"run = sg.simulate(model, {sweeps}, units={units})  # run.series has a column for each",

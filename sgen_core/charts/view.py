@@ -36,8 +36,11 @@ class View:
     columns: Sequence[str] = ("Measured", "Predicted")
     caption: str = ""  # the parameters, for an exported picture
     script: str = ""  # Python for the same numbers
+    plain_note: str = ""  # stands for the note while answers are hidden, so gives no result away
     hint: str = ""  # a sentence under the title that fits this state
     quantities: Sequence[str] = ()  # what a scan calls each of the first readings, or ""
+    # Each measured value and its error, unrounded and by name, for the lab book.
+    numbers: Mapping[str, tuple[float | None, float | None]] = field(default_factory=dict)
     files: Mapping[str, str] = field(default_factory=dict)  # its own exports, by their endings
 
     @property

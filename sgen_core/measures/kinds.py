@@ -99,7 +99,14 @@ class Measure(ABC):
             view = self.show(reading, **drawing)
         else:
             view = View(readings=[reading.row(self.title, 4)], note=reading.reason)
-        return replace(view, quantities=view.quantities or [self.name])
+        readings = {self.name: reading} | {name: reading.part(name) for name in self.parts}
+        quantities = view.quantities or [self.name]
+        return replace(
+            view,
+            quantities=quantities,
+            numbers={name: (readings[name].value, readings[name].error) for name in quantities if name},
+            plain_note=reading.reason if reading.value is None else view.plain_note,
+        )
 
 
 @dataclass(frozen=True)

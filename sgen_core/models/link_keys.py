@@ -13,7 +13,11 @@ _FIRST_PAGE_KEYS = frozenset([
     "mode", "signal", "unit", "panels", "pin", "display", "view", "delay", "overlay", "axis",
     "tau", "tie", "trial", "exponents", "across", "up", "colour", "hide", "lesson", "step", "tried",
 ])
-PAGE_KEYS = _FIRST_PAGE_KEYS | {"speed", "twin", "draw"}
+PAGE_KEYS = _FIRST_PAGE_KEYS | {
+    "speed", "twin", "draw", "answers", "title", "caption", "choice", "edition", "room",
+    "scan", "measure", "from", "to", "points", "spacing", "trials", "carry", "fit", "fit_from",
+    "fit_to", "by", "by_from", "by_to", "by_points",
+}
 # All that version 1 of links has. Never add to it: an older SGen Lab must refuse any other key.
 FIRST_KEYS = _FIRST_PAGE_KEYS | {
     "v", "arch", "N", "K", "phi", "R", "out", "alpha", "gamma", "phases", "R_spread", "phi_spread",
