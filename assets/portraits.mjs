@@ -76,7 +76,7 @@ export class Bars {
     pen.ground(box);
     pen.line([box.x, y(0), box.x + box.width, y(0)], pen.edge);
     const hasRoom = this.pitch > 4 * pen.em;
-    const labels = this.modes.map(({ name }) => (hasRoom ? `k = ${name}` : String(Math.round(name))));
+    const labels = this.modes.map(({ name }) => (hasRoom ? `k = ${name}` : name.replace(/[\d.]+/, Math.round)));
     const size = Math.min(0.9, ...labels.map((label) => (0.82 * this.pitch) / pen.widthOf(label)));
     labels.forEach((label, m) => pen.text(label, this.middle(m), y(0) + 1.1 * pen.em, { align: "center", size }));
   }

@@ -9,6 +9,7 @@ from sgen_core.charts.view import NO_PREDICTION
 from sgen_core.measures.reading import NO_VALUE
 from sgen_core.models.model import Model
 
+from .answers import are_hidden, without_answers
 from .controls import Control
 from .scene import Scene
 
@@ -29,6 +30,11 @@ class Panel:
     complete: Callable[[Scene], Scene] = lambda scene: scene  # sets options that have no default
     wide: bool = False
     promise: str = ""  # what to look for: it replaces the hint where theory says that it is there
+
+    def view(self, scene: Scene) -> View:
+        """What the visitor may see of what it draws."""
+        view = self.draw(scene)
+        return without_answers(view) if are_hidden(scene) else view
 
     def hint_over(self, view: View) -> str:
         cells = set(view.readings[0][1:3]) if view.readings else {NO_VALUE}

@@ -16,6 +16,7 @@ from sgen_core.service.warmup import Stage, has_reached
 
 from ..api import compiling, in_turn, json_response
 from ..panels.playback import SPEED, TWIN
+from .answers import are_hidden, scenery_without_answers
 from .explorer import open_link
 
 LIGHT_WORK = 10e6  # nominal nanoseconds; more than this waits its turn
@@ -34,13 +35,18 @@ def _opened(link: str) -> Setting:
     scene, alerts = open_link(link)
     if alerts:
         raise RefusalError(alerts[0].partition(" Using ")[0])
-    return Setting(link, scene.look, SPEED.get(scene), scene[TWIN] == "on")
+    return Setting(link, scene.look, SPEED.get(scene), scene[TWIN] == "on", are_hidden(scene))
 
 
 def setting_of(sent: Any) -> Setting:
     if not isinstance(sent, Mapping) or not isinstance(sent.get("link"), str):
         raise ParameterError("link", "must be given, as text")
     return _opened(sent["link"])
+
+
+def scenery_of(setting: Setting) -> dict[str, Any]:
+    still = scenery(setting.look, setting.meter, setting.has_twin)
+    return scenery_without_answers(still) if setting.hides_answers else still
 
 
 @routes.post("/piece")
@@ -65,7 +71,7 @@ def piece() -> Response:
             running.kick()
         reply = running.piece(count, stride)
         if sent.get("scenery"):
-            reply["scenery"] = scenery(setting.look, setting.meter, setting.has_twin)
+            reply["scenery"] = scenery_of(setting)
         return reply
 
     cost = skip * before.model.wiring.cost + count * stride * setting.model.wiring.cost

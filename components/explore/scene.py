@@ -34,6 +34,11 @@ class Scene:
         "step",
         "twin",
         "draw",
+        "answers",
+        "title",
+        "caption",
+        "choice",
+        "edition",
     )
 
     model: Model

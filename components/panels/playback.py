@@ -1,11 +1,13 @@
 """The running system. The browser animates it; this view is its opening, for data and scripts."""
 
+from dataclasses import replace
 from typing import Any
 
 from sgen_core.charts import View
 from sgen_core.models.parameters import Parameter
 from sgen_core.service import playback
 
+from ..explore.answers import are_hidden
 from ..explore.controls import Option, Slider, Switch, switch_parameter
 from ..explore.panel import Panel
 from ..explore.scene import Scene
@@ -37,6 +39,9 @@ SPEED = Speed(
 
 def draw(scene: Scene) -> View:
     look, view = scene.look, playback.opening(scene.look)
+    if are_hidden(scene):  # the rows are named by where theory puts each line
+        numbered = enumerate(view.readings, 1)
+        view = replace(view, readings=[(f"Amplitude of mode {n}", *row[1:]) for n, row in numbered])
     units = {"units": [look.unit]} if look.model.is_ring else {}
     advance = call("simulation.advance", str(view.charts[0].point_count), **units)
     return scripted(

@@ -82,7 +82,7 @@ def marks_of(reading: Reading, scale: float) -> list[Mark]:
     found = grounds(reading.details)
     if found.mode is None or found.obstacle:
         return []
-    return [Mark(found.mode.frequency * scale, "its rough place", Colour.MUTED)]
+    return [Mark(found.mode.frequency * scale, "roughly predicted", Colour.MUTED)]
 
 
 def show(reading: Reading, signal: str = "stored", by_wave_number: bool = False) -> View:

@@ -30,7 +30,10 @@ def portrayal(model: Model, unit: int = 0) -> View:
         Chart(Axis(title, (1, len(j))), Axis("J"), rows, size=1.3),
         Chart(Axis("wave number K", (-0.01 * model.N, 0.51 * model.N)), Axis("R"), [stems]),
     ]
-    return View(charts, note="\n".join(equations(model)), arrangement="row")
+    own = "\n".join(equations(model))
+    onset = f"β_c = {format_number(model.onset)}, β/β_c = {format_number(model.true_gain)}"
+    joint = "; " if own.count("\n") > 1 else "\n"  # the strip has room for three lines
+    return View(charts, note=own + joint + onset, plain_note=own, arrangement="row")
 
 
 def weights_by_distance(model: Model, unit: int) -> Floats:
@@ -39,7 +42,7 @@ def weights_by_distance(model: Model, unit: int) -> Floats:
 
 
 def equations(model: Model) -> list[str]:
-    beta, onset = format_number(model.beta), format_number(model.onset)
+    beta = format_number(model.beta)
     noise = f" + {format_number(model.sigma)} ξ" if model.sigma else ""
     hidden = getattr(model, "has_hidden_layer", False)
     if model.is_ring:
@@ -48,19 +51,18 @@ def equations(model: Model) -> list[str]:
         rule = f"S(t) = Σ_h w_h tanh({beta} Σ_j J_hj S(t − j)){noise}"
     else:
         rule = f"S(t) = tanh({beta} Σ_j J_j S(t − j)){noise}"
-    facts = f"β_c = {onset}, β/β_c = {format_number(model.true_gain)}"
     if isinstance(model, ModeNetwork):
-        return [rule, _rows(model), facts]
+        return [rule, _rows(model)]
     if not isinstance(model, ModeGenerator):
-        return [rule, _origin(model), facts]
+        return [rule, _origin(model)]
     terms = [_term(model, m) for m in range(min(len(model.K), SHOWN_TERMS))]
     terms += ["…"] * (len(model.K) > SHOWN_TERMS)
     if model.is_ring:
-        return [rule, f"J_ij = {' + '.join(terms)}, at distance D", facts]
+        return [rule, f"J_ij = {' + '.join(terms)}, at distance D"]
     if not hidden:
-        return [rule, f"J_j = {' + '.join(terms)}", facts]
+        return [rule, f"J_j = {' + '.join(terms)}"]
     readout = ", ".join(map(format_number, model.readout[:8]))
-    return [rule, f"J_hj = {'; '.join(terms)}", f"w = {readout}; {facts}"]
+    return [rule, f"J_hj = {'; '.join(terms)}", f"w = {readout}"]
 
 
 def _origin(model: Model) -> str:

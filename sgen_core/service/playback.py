@@ -39,7 +39,9 @@ def opening(look: series.Look) -> View:
     time = Axis(f"time t ({model.sample_name}s)")
     chart = Chart(time, Axis("S"), [Curve(np.arange(1, count + 1), values, width=1.2)])
     note = f"The first {count:,} {model.sample_name}s from the start, with no kick or change."
-    return View([chart], amplitude_rows(simulation), note, columns=("At the end", "Alone"))
+    return View(
+        [chart], amplitude_rows(simulation), note, columns=("At the end", "Predicted alone")
+    )
 
 
 def amplitude_rows(simulation: Simulation) -> list[Row]:

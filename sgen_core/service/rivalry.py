@@ -19,6 +19,7 @@ HIGHEST_BARRIER = 40  # for the rare-event estimator; beyond it there is only th
 LONGEST_REPEAT = WIDTH * MAX_STEPS
 LARGEST_DECADES = 99  # past this the exponent itself is too rough to print in full
 OPENING_DEPTH = 3.5  # τ√N/σ, at which escapes are quick and the wells are still clear
+OUT_OF_REACH = "The wait is too long to measure here."
 
 
 def opening_tau(N: int, sigma: float) -> float:
@@ -65,7 +66,7 @@ class Rivalry:
 
     def view(self) -> View:
         if self.options is None:
-            return View(note=self._theory_alone())
+            return View(note=self._theory_alone(), plain_note=OUT_OF_REACH)
         progress = advance(measure_study(self.rivals, "escape", None, self.options, brief=True))
         view, opening = progress.result.view(), f"Running {self}."
         if self.options["method"] == "rare":
@@ -73,7 +74,10 @@ class Rivalry:
                 f"Direct trials would take too long, so this is a rare-event estimate for {self}. "
                 "Its error is from independent repeats."
             )
-        return replace(view, note=f"{opening} {view.note}".strip(), progress=progress.fraction)
+        K = self.rivals.K
+        plain = f"A perceptron with modes K = {K[0]} and {K[1]}, at this N and σ. {view.plain_note}"
+        note = f"{opening} {view.note}".strip()
+        return replace(view, note=note, plain_note=plain.strip(), progress=progress.fraction)
 
     def _theory_alone(self) -> str:
         if self.barrier <= passages.KRAMERS_FROM:

@@ -38,6 +38,7 @@ class Setting:
     look: Look
     wanted_speed: int  # samples a second
     has_twin: bool
+    hides_answers: bool = False
 
     @property
     def model(self) -> Model:
