@@ -15,3 +15,9 @@ export function setHtml(element, html) {
   element.innerHTML = element.shown = html;
   return true;
 }
+
+export function download(blob, name) {
+  const href = URL.createObjectURL(blob);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,5 +1,6 @@
 // Saving a panel. A picture is drawn afresh by Plotly, on white, with every dot and the parameters.
 
+import { download } from "./dom.mjs";
 import { inWords, legendOf, panelAt } from "./panel.mjs";
 import { arrange, loadPlotly, plotlyFigure } from "./plot.mjs";
 import { announce, pause } from "./server.mjs";
@@ -133,9 +134,7 @@ export async function exportPanel(button) {
   announce("Saving as soon as the panel is complete…");
   while (panel.root.getAttribute("aria-busy") === "true" && panel.root.isConnected) await pause(100);
   try {
-    const href = URL.createObjectURL(await contents(panel, { export: kind, chart }));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    download(await contents(panel, { export: kind, chart }), name);
   } catch (error) {
     panel.complain(error instanceof Refusal ? error.message : AGAIN);
   }

@@ -1,5 +1,6 @@
 // Saving the running system: the moment on screen as a picture, or the next seconds as a film.
 
+import { download } from "./dom.mjs";
 import { Pen, SvgContext, penOn } from "./pen.mjs";
 import { announce, pause } from "./server.mjs";
 import { Tableau } from "./tableau.mjs";
@@ -102,9 +103,7 @@ export async function saveRunning(player, button) {
   try {
     const blob = await ({ svg, png, film }[kind] ?? fromServer)(player, kind);
     const ending = kind === "film" ? (blob.type.includes("mp4") ? "mp4" : "webm") : kind;
-    const href = URL.createObjectURL(blob);
-    Object.assign(document.createElement("a"), { href, download: `sgen-playback.${ending}` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    download(blob, `sgen-playback.${ending}`);
     announce("");
   } catch {
     announce("That could not be saved. Try again in a moment.");

@@ -3,11 +3,16 @@
 
 const TYPES = { i1: Int8Array, u2: Uint16Array, f4: Float32Array, f8: Float64Array };
 
-export function unpack({ dtype, bdata }) {
-  const text = atob(bdata);
+export function bytesOf(base64) {
+  const text = atob(base64);
   const bytes = new Uint8Array(text.length);
   for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
-  return new TYPES[dtype](bytes.buffer);
+  return bytes;
+}
+
+// As for Plotly, the data are in base 64 or in a buffer.
+export function unpack({ dtype, bdata }) {
+  return new TYPES[dtype](typeof bdata === "string" ? bytesOf(bdata).buffer : bdata);
 }
 
 // From a value on an axis to a pixel between `from` and `to`.

@@ -7,7 +7,6 @@ import { setAttribute, setText } from "./dom.mjs";
 import { penOn, styleAt } from "./pen.mjs";
 import { last } from "./reel.mjs";
 import { Runner } from "./runner.mjs";
-import { ask } from "./server.mjs";
 import { Tableau } from "./tableau.mjs";
 
 const SCREEN = `<div class="screen" role="img" aria-label="The network, its series, its portrait and its rhythms, all moving">
@@ -26,18 +25,19 @@ const LEAST_AREA = 1050; // square ems; in less room the type shrinks
 const SLOW = 5; // samples a second at which numbers can be read
 
 export class Player {
-  constructor(root) {
+  // `runnerFor(onNews)` makes what keeps its time.
+  constructor(root, runnerFor = (onNews) => new Runner(onNews)) {
     const [view, tools] = [".view", ".tools"].map((part) => root.querySelector(part));
     view.innerHTML = SCREEN;
     tools.insertAdjacentHTML("afterbegin", BUTTONS);
-    tools.querySelector("#speed-control").insertAdjacentHTML("afterend", FOLLOW);
+    (tools.querySelector("#speed-control") ?? tools.firstChild).insertAdjacentHTML("afterend", FOLLOW);
     tools.insertAdjacentHTML("beforeend", '<p class="note" aria-live="polite"></p>');
     view.after(tools);
     [this.screen, this.summary] = view.children;
     [this.backdrop, this.canvas] = this.screen.children;
     [this.follower, this.note] = tools.querySelectorAll("#start-follow, .note");
     this.root = root;
-    this.runner = new Runner(() => this.takeNews());
+    this.runner = runnerFor(() => this.takeNews());
     this.brush = new Brush(this.screen.lastElementChild, this);
     this.listen(tools.querySelectorAll(".buttons button"));
     this.setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
@@ -123,7 +123,7 @@ export class Player {
     const { link } = this.runner;
     if (this.exponent || this.exponentAsked === link) return;
     this.exponentAsked = link;
-    const reply = await ask(`api/running/exponent?${new URLSearchParams({ link })}`);
+    const reply = await this.runner.askExponent();
     this.exponentAsked = undefined;
     if (link === this.runner.link && !reply.waiting)
       this.exponent = reply.failed ? { text: "λ is out of reach" } : reply;
@@ -170,7 +170,7 @@ export class Player {
       this.tableau = new Tableau(this.room.box, style.em, this.scenery);
       const pen = penOn(this.backdrop, this.room, style);
       this.tableau.still(pen);
-      this.tableau.invite(pen);
+      if (!this.runner.isRecorded) this.tableau.invite(pen);
       this.brush.cover(this.tableau.diagram);
       setAttribute(this.root, "data-twin", this.scenery.twin);
     }

@@ -82,6 +82,10 @@ export class Runner {
     if (isShort && this.isMoving && !this.extension && !this.isWorking && !this.problem) this.extend();
   }
 
+  askExponent() {
+    return ask(`api/running/exponent?${new URLSearchParams({ link: this.link })}`);
+  }
+
   async extend() {
     const checkpoint = this.reel.end;
     const asked = (this.extension = ask("api/running/piece", {

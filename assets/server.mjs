@@ -24,8 +24,15 @@ function setLost(lost) {
   else lostAlert = lostAlert?.remove();
 }
 
+// A saved page has no server, and holds the replies itself.
+let storedReply;
+export function answerFrom(replyTo) {
+  storedReply = replyTo;
+}
+
 // The reply; {waiting} with a reason to ask again; or {failed} with the cause. `sent` is posted.
 export async function ask(address, sent) {
+  if (storedReply) return storedReply(address);
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), TIMEOUT);
   const post = sent && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(sent) };

@@ -1,5 +1,6 @@
 """The first page of Papers: the references, and each claim with a verdict computed on request."""
 
+from collections.abc import Callable
 from urllib.parse import urlencode
 
 from dash import html
@@ -29,6 +30,10 @@ def address(seed: int, figure: papers.Figure | None = None) -> str:
 
 
 def layout(seed: int) -> list[Component]:
+    def to_be_run(figure: papers.Figure) -> Component:
+        source = source_address("figure", figure=figure.id, seed=seed)
+        return html.Span("not run yet", className="verdict", **attributes(data_verdict=source))
+
     tally = html.P(
         "No verdict is stored. Open a figure to compute it, or run them all.",
         id="verdicts-tally",
@@ -37,23 +42,19 @@ def layout(seed: int) -> list[Component]:
     return [
         introduction(PURPOSE, html.Button("Run them all", id="verdicts-run", className="button")),
         tally,
-        *(_listing(collection, seed) for collection in papers.collections()),
-        html.Details([html.Summary("How a verdict is reached"), html.P(papers.RULE)]),
+        *claims(seed, to_be_run),
     ]
 
 
-def _listing(collection: papers.Collection, seed: int) -> Component:
+def claims(seed: int, verdict_of: Callable[[papers.Figure], Component]) -> list[Component]:
     def row(figure: papers.Figure) -> Component:
-        source = source_address("figure", figure=figure.id, seed=seed)
-        return html.Li(
-            [
-                html.A(rich(figure.title), href=address(seed, figure)),
-                html.Span(rich(figure.claim)),
-                html.Span("not run yet", className="verdict", **attributes(data_verdict=source)),
-            ]
-        )
+        title = html.A(rich(figure.title), href=address(seed, figure))
+        return html.Li([title, html.Span(rich(figure.claim)), verdict_of(figure)])
 
-    heading = [html.H2(collection.title), html.P(reference(collection))]
-    return html.Section(
-        [html.Header(heading), html.Ul(list(map(row, collection.figures)))], className="claims"
-    )
+    def listing(collection: papers.Collection) -> Component:
+        heading = html.Header([html.H2(collection.title), html.P(reference(collection))])
+        rows = html.Ul(list(map(row, collection.figures)))
+        return html.Section([heading, rows], className="claims")
+
+    rule = html.Details([html.Summary("How a verdict is reached"), html.P(papers.RULE)])
+    return [*map(listing, papers.collections()), rule]

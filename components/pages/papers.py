@@ -92,19 +92,19 @@ def layout(query: Mapping[str, str]) -> Component:
         alerts.append(html.P(f"In the link, {error}. Showing {shown}.", role="alert"))
     if figure is None:
         return html.Article([*alerts, *overview.layout(seed)], id="overview")
-    collections = papers.collections()
-    owner = next(collection for collection in collections if figure in collection.figures)
+    address = source_address("figure", figure=figure.id, seed=seed)
+    tools = [html.Button("Stop", id="figure-stop"), _seed_form(figure, seed)]
+    store = dcc.Store(id="figure-address", data=address)
+    article = html.Article([*alerts, store, *entry(figure, seed, address, tools)])
+    return html.Div([article, all_figures(figure, seed)], id="papers")
+
+
+def all_figures(current: papers.Figure, seed: int) -> Component:
     back = html.A("← All claims and verdicts", href=overview.address(seed))
-    return html.Div(
-        [
-            html.Article([*alerts, *_entry(owner, figure, seed)]),
-            html.Nav(
-                [back, *(_contents(collection, figure, seed) for collection in collections)],
-                id="figures",
-                **attributes(aria_label="Figures"),
-            ),
-        ],
-        id="papers",
+    return html.Nav(
+        [back, *(_contents(collection, current, seed) for collection in papers.collections())],
+        id="figures",
+        **attributes(aria_label="Figures"),
     )
 
 
@@ -118,9 +118,8 @@ def _contents(collection: papers.Collection, current: papers.Figure, seed: int) 
     return html.Div([html.H2(collection.title), html.Ul(list(map(item, collection.figures)))])
 
 
-def _entry(collection: papers.Collection, figure: papers.Figure, seed: int) -> list[Component]:
-    address = source_address("figure", figure=figure.id, seed=seed)
-    form = html.Form(
+def _seed_form(figure: papers.Figure, seed: int) -> Component:
+    return html.Form(
         [
             dcc.Input(type="hidden", name="figure", value=figure.id),
             html.Label("Seed", htmlFor="figure-seed"),
@@ -130,11 +129,15 @@ def _entry(collection: papers.Collection, figure: papers.Figure, seed: int) -> l
         action="papers",
         className="control",
     )
-    tools = [
-        *([html.P([html.B("The paper: "), *rich(figure.paper), "."])] if figure.paper else []),
-        html.Button("Stop", id="figure-stop"),
-        form,
-    ]
+
+
+def entry(
+    figure: papers.Figure, seed: int, address: str, tools: Sequence[Component] = ()
+) -> list[Component]:
+    """The figure's panel, which shows the view at `address`, and the words around it."""
+    collection = next(group for group in papers.collections() if figure in group.figures)
+    if figure.paper:
+        tools = [html.P([html.B("The paper: "), *rich(figure.paper), "."]), *tools]
     remarks = [html.Li(rich(remark)) for remark in figure.remarks]
     heading = "Where the paper is wrong, loose or silent" if figure.paper else "Remarks"
     command = f"sgen reproduce {figure.id} --seed {seed} --full -o report"
@@ -149,7 +152,6 @@ def _entry(collection: papers.Collection, figure: papers.Figure, seed: int) -> l
             [f"{collection.title}. {collection.source}", html.A("All figures", href="#figures")],
             className="source",
         ),
-        dcc.Store(id="figure-address", data=address),
         panel_frame("figure", figure.title, figure.claim, tools, address),
         html.Div(
             [
