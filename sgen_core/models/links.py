@@ -100,8 +100,9 @@ def read_query(link: str) -> dict[str, str]:
     query = re.sub(r"^[^=?]*\?", "", link.strip().partition("#")[0])
     if query and "=" not in query and not re.match("https?://|/", query):
         raise ParameterError("link", f"must hold key=value pairs, not {query[:40]!r}")
-    # A plus stays a plus, as in 1e+06: no value has spaces in it.
-    return dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))
+    # A plus is a space, as in a title, except in a number such as 1e+06.
+    query = re.sub(r"(?<=[\d.][eE])\+(?=\d)", "%2B", query)
+    return dict(parse_qsl(query, keep_blank_values=True))
 
 
 def write_query(pairs: Mapping[str, str]) -> str:
