@@ -3,6 +3,7 @@
 
 import { setAttribute, setHtml } from "./dom.mjs";
 import { Plot, loadPlotly } from "./plot.mjs";
+import { scanButton } from "./scan.mjs";
 import { alertOf, ask, pause } from "./server.mjs";
 
 const PARTS = `<progress max="1" aria-label="Progress"></progress><div class="plots" role="img"></div>
@@ -30,10 +31,11 @@ export function legendOf(figures) {
   return names.map((name) => entries.get(name)).join("");
 }
 
-function tableOf([head, ...rows]) {
+function tableOf({ table: [head, ...rows], quantities = [] }, panelName) {
   const marks = head.slice(1).map((title) => (title.startsWith("▸") ? ' class="chosen"' : ""));
   const cells = (row, tag) => row.map((cell, i) => `<${tag}${marks[i] ?? ""}>${cell}</${tag}>`).join("");
-  const body = rows.map(([label, ...row]) => `<tr><th scope="row">${label}</th>${cells(row, "td")}`);
+  const named = (label, i) => `<th scope="row">${label}${scanButton(panelName, quantities[i], label)}</th>`;
+  const body = rows.map(([label, ...row], i) => `<tr>${named(label, i)}${cells(row, "td")}`);
   return rows.length ? `<thead><tr><td></td>${cells(head.slice(1), "th")}<tbody>${body.join("")}` : "";
 }
 
@@ -92,7 +94,7 @@ class Panel {
     setAttribute(this.plotArea, "style", `--rows:${rows};--columns:${columns}`);
     setAttribute(this.plotArea, "aria-label", this.root.querySelector("h2").textContent);
     setHtml(this.legend, legendOf(figures));
-    setHtml(this.table, tableOf(view.table));
+    setHtml(this.table, tableOf(view, this.root.dataset.panel));
     setHtml(this.note, view.note);
     setHtml(this.offer, view.offer?.label ?? "");
     setHtml(this.waiting, "");
@@ -100,6 +102,7 @@ class Panel {
     setAttribute(this.offer, "data-open", view.offer?.link ?? "");
     setAttribute(this.bar, "value", view.progress);
     setAttribute(this.bar, "hidden", view.progress === 1);
+    for (const button of this.root.querySelectorAll("[data-export=toml]")) setAttribute(button, "hidden", !view.files?.includes("toml"));
     if (view.hint) setHtml(this.root.querySelector("header p"), view.hint);
   }
 

@@ -52,7 +52,7 @@ export function arrange(figure, width, height, style) {
   const em = style.size;
   const hasScale = figure.data.some((trace) => trace.colorbar);
   const [left, top] = [Math.round((1.9 + 0.58 * longest(yaxis, 3)) * em), Math.round(0.6 * em)];
-  const [east, south] = [Math.round((hasScale ? 5.5 : 1.2) * em), Math.round(2.9 * em)];
+  const [east, south] = [Math.round((hasScale ? 6.3 : 1.2) * em), Math.round(2.9 * em)];
   let [across, down] = [width - left - east, height - top - south];
   if (meta.square) across = down = Math.min(across, down);
   [across, down] = [Math.max(across, 10), Math.max(down, 10)];

@@ -50,12 +50,15 @@ EXPORTS = {
     "png": "Picture (PNG)",
     "csv": "Data (CSV)",
     "py": "Python script",
+    "toml": "Study file, for sgen sweep",
 }
+OWN_EXPORTS = {"toml"}  # shown only while the view has such a file
 
 
 def _corner(title: str) -> Component:
     formats = [
-        html.Button(label, **attributes(data_export=kind)) for kind, label in EXPORTS.items()
+        html.Button(label, hidden=kind in OWN_EXPORTS, **attributes(data_export=kind))
+        for kind, label in EXPORTS.items()
     ]
     menu = html.Summary(
         className="icon save", title="Export", **attributes(aria_label=f"Export: {title}")

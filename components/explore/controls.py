@@ -108,7 +108,7 @@ class Control:
         return html.Label(rich(self.parameter.label), htmlFor=target, id=f"{self.key}-label")
 
 
-def _input(**native: Any) -> Component:
+def native_input(**native: Any) -> Component:
     """A place for the browser's own input. Dash's costs React 7 ms in every frame of a drag."""
     return html.Span(className="field", **attributes(data_input=json.dumps(native)))
 
@@ -120,7 +120,7 @@ class Box(Control):
         return [self.label(self.key), self.box()]
 
     def box(self) -> Component:
-        return _input(id=self.key, type="text", autocomplete="off", spellcheck="false")
+        return native_input(id=self.key, type="text", autocomplete="off", spellcheck="false")
 
 
 @dataclass(frozen=True)
@@ -138,7 +138,7 @@ class Slider(Box):
         return "slider"
 
     def parts(self) -> list[Any]:
-        slider = _input(id=f"{self.key}-slider", type="range")
+        slider = native_input(id=f"{self.key}-slider", type="range")
         mark = html.Span(rich(self.mark_name), id=f"{self.key}-mark", className="mark", hidden=True)
         return [
             self.label(f"{self.key}-slider"),

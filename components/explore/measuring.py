@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from sgen_core.charts import Offer, View
@@ -31,3 +32,12 @@ def way_to_an_orbit(scene: Scene, label: str = "Raise β above onset") -> Offer 
         return None
     beta = float(f"{ABOVE_ONSET * model.onset:.3g}")
     return scene.with_model(model.replace(beta=beta)).offer(label) if beta < 1e6 else None
+
+
+def also_showing(scene: Scene, panel: str) -> Scene:
+    shown = tuple(dict.fromkeys([*scene.options["panels"], panel]))
+    options, chosen = (
+        {**scene.options, "panels": shown},
+        {**scene.chosen, "panels": ",".join(shown)},
+    )
+    return replace(scene, options=options, chosen=chosen)

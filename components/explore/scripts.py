@@ -12,16 +12,16 @@ LONGEST_LINE = 100
 
 
 def call(function: str, *arguments: str, **keywords: Any) -> str:
-    parts = [*arguments, *(f"{key}={_literal(value)}" for key, value in keywords.items())]
+    parts = [*arguments, *(f"{key}={literal(value)}" for key, value in keywords.items())]
     line = f"{function}({', '.join(parts)})"
     if len(line) <= LONGEST_LINE - 10:
         return line
     return f"{function}(\n" + "".join(f"    {part},\n" for part in parts) + ")"
 
 
-def _literal(value: Any) -> str:
+def literal(value: Any) -> str:
     if isinstance(value, tuple) and len(value) == 1:
-        return _literal(value[0])
+        return literal(value[0])
     return f'"{value}"' if isinstance(value, str) else repr(value)
 
 
@@ -50,6 +50,6 @@ def shown(name: str) -> list[str]:
 
 def measuring(name: str, **options: Any) -> list[str]:
     return [
-        f"reading = {call('sg.measure', 'model', _literal(name), **options)}",
+        f"reading = {call('sg.measure', 'model', literal(name), **options)}",
         *shown("reading"),
     ]

@@ -5,12 +5,14 @@ from dataclasses import replace
 from sgen_core.charts import View
 from sgen_core.models.generator import SequenceGenerator
 from sgen_core.models.links import from_link
-from sgen_core.scans.onset import diagram_gains
-from sgen_core.service import studies
+from sgen_core.scans.onset import design
+from sgen_core.service import scans
 
 from ..explore.panel import Panel
+from ..explore.scanning import exported, opening_here
 from ..explore.scene import Scene
-from ..explore.scripts import scripted, shown
+
+CLICK = "Click a point to go there."
 
 
 def draw(scene: Scene) -> View:
@@ -19,16 +21,9 @@ def draw(scene: Scene) -> View:
     def with_its_gain(link: str) -> str:
         return scene.with_model(from_link(link).replace(sigma=model.sigma)).link
 
-    view = studies.way_to_onset(model)
-    charts = [chart.relinked(with_its_gain) for chart in view.charts]
-    view = replace(view, charts=charts, note=f"{view.note} Click a point to go there.")
-    return scripted(
-        view,
-        model,
-        f"gains = {sorted({model.gain, *diagram_gains(model)})}",
-        'found = sg.scan(model.replace(sigma=0), "gain", gains, "peak", effort="quick")',
-        *shown("found"),
-    )
+    view = opening_here(scans.way_to_onset(model), scene, with_its_gain)
+    view = replace(view, note=f"{view.note} {CLICK}", plain_note=f"Without noise. {CLICK}")
+    return exported(view, design(model))
 
 
 PANEL = Panel(

@@ -1,19 +1,15 @@
 """Order and chaos over a plane of two parameters. A click on a cell opens its network."""
 
-from dataclasses import replace
-
 from sgen_core.charts import View
-from sgen_core.models.links import write_query
 from sgen_core.models.parameters import PARAMETERS, Parameter
-from sgen_core.scans.regimes import RANGES, possible_sides
-from sgen_core.service import studies
+from sgen_core.scans.regimes import SIDES, possible_sides
+from sgen_core.service import scans
 
 from ..explore.controls import Choice, Menu, Option
 from ..explore.panel import Panel
+from ..explore.scanning import exported, opening_here
 from ..explore.scene import Scene
-from ..explore.scripts import scripted, shown
 
-SIDES = tuple(RANGES)
 ACROSS = Parameter("across", "Across", "The map's horizontal parameter.", words=SIDES)
 UP = Parameter("up", "Up", "The map's vertical parameter.", words=SIDES)
 COLOUR = Parameter(
@@ -41,20 +37,9 @@ def _choices(scene: Scene) -> dict[str, str]:
 
 
 def draw(scene: Scene) -> View:
-    model, across, up, looking = scene.model, scene[ACROSS], scene[UP], write_query(scene.chosen)
-    view = studies.regime_map(model, across, up, scene[COLOUR])
-    chart = view.charts[0].relinked(lambda link: f"{link}&{looking}" if link else scene.link)
-    view = replace(view, charts=[chart], note=f"{view.note} Click it to open that network.")
-    axes = studies.plane(model, across, up)
-    return scripted(
-        view,
-        model,
-        f"across = {axes[across]}",
-        f"up = {axes[up]}",
-        f'found = sg.scan(model, ("{across}", "{up}"), (across, up), "lyapunov", effort="quick")',
-        *shown("found"),
-        "print(found.table)",
-    )
+    design = scans.map_design(scene.model, scene[ACROSS], scene[UP])
+    view = opening_here(scans.regime_map(design, scene[COLOUR]), scene)
+    return exported(view, design, "print(found.table)")
 
 
 PANEL = Panel(

@@ -8,6 +8,7 @@ from sgen_core.models.network import is_network
 from sgen_core.service import looks, studies
 from sgen_core.service.looks import Look
 
+from ..explore.measuring import also_showing
 from ..explore.panel import Panel
 from ..explore.scene import Scene
 from ..explore.scripts import measuring, scripted
@@ -19,8 +20,7 @@ def draw(scene: Scene) -> View:
         looks.pictured(look, ring_pictures.loops, look.signal), columns=("Per sweep", "Motion")
     )
     if "lyapunov" not in panels:
-        more = replace(scene, chosen={**scene.chosen, "panels": ",".join([*panels, "lyapunov"])})
-        view = replace(view, offer=more.offer("Watch λ converge"))
+        view = replace(view, offer=also_showing(scene, "lyapunov").offer("Watch λ converge"))
     if scene.preview:
         return replace(view, readings=[Row("Exponent λ", "…", "…")])
     steps = studies.exponent_steps(look.model, 1)[:2][-1]

@@ -1,6 +1,6 @@
 """Charts as plain data, described once and drawn by the page, notebooks and reports."""
 
-from .chart import Axis, Band, Bars, Chart, Cloud, Colour, Curve, Image, Mark, Points, Trace
+from .chart import Axis, Band, Bars, Chart, Cloud, Colour, Curve, Image, Mark, Points, Series, Trace
 from .drawn import Drawn
 from .view import Offer, Row, View
 
@@ -18,6 +18,7 @@ __all__ = [
     "Offer",
     "Points",
     "Row",
+    "Series",
     "Trace",
     "View",
 ]

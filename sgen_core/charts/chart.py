@@ -62,6 +62,7 @@ class Points(Series):
     error: ArrayLike | None = None
     joined: bool = False
     hollow: bool = False
+    faint: bool = False  # as small as a cloud's dots
     links: Sequence[str] | None = None  # for each point, the link that a click opens in Explore
 
     @property

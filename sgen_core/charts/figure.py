@@ -169,7 +169,8 @@ def _points(points: Points) -> Json:
     trace = _line(points.x, points.y, points.colour, 1.2)
     trace["mode"] = "lines+markers" if points.joined else "markers"
     symbol = "circle-open" if points.hollow else "circle"
-    trace["marker"] = {"color": points.colour, "size": 4 if points.joined else 7, "symbol": symbol}
+    size = 2 if points.faint else 4 if points.joined else 7
+    trace["marker"] = {"color": points.colour, "size": size, "symbol": symbol}
     if points.error is not None:
         trace["error_y"] = {
             "array": _packed(points.error),

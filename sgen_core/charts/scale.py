@@ -41,7 +41,7 @@ class Scale:
         if self.log and self.high > 4 * self.low:
             first, last = math.floor(math.log10(self.low)), math.ceil(math.log10(self.high))
             stride = math.ceil((last - first) / 5)
-            factors = (1, 2, 5) if self.high < 150 * self.low else (1,)
+            factors = (1, 2, 5) if self.high < 200 * self.low else (1,)
             powers = [power for power in range(first, last + 1) if power % stride == 0]
             ticks = [factor * 10.0**power for power in powers for factor in factors]
         else:

@@ -23,7 +23,7 @@ PRINTED = re.compile(
 
 def to_csv(charts: Sequence[Chart]) -> str:
     """A bar's x is its centre. Marks and bands are guides, not data, and are left out."""
-    return _written(COLUMNS, _points(charts))
+    return written(COLUMNS, _points(charts))
 
 
 def view_to_csv(view: View) -> str:
@@ -38,7 +38,7 @@ def view_to_csv(view: View) -> str:
     rows += [{"series": "note", "text": as_cell(line)} for line in view.note.splitlines()]
     columns = [*COLUMNS, "text"]
     points = ([*row, ""] for row in _points(view.charts))
-    return _written(columns, [*points, *([row.get(key, "") for key in columns] for row in rows)])
+    return written(columns, [*points, *([row.get(key, "") for key in columns] for row in rows)])
 
 
 def _numbers(cell: str) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def _points(charts: Sequence[Chart]) -> Iterator[list[Any]]:
             yield from ([number, *names, *row] for row in _rows(trace))
 
 
-def _written(columns: list[str], rows: Iterable[list[Any]]) -> str:
+def written(columns: list[str], rows: Iterable[list[Any]]) -> str:
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows([columns, *rows])
     return text.getvalue()

@@ -73,4 +73,5 @@ class View:
             "caption": self.caption,
             "hint": markup(self.hint),
             "quantities": list(self.quantities),
+            "files": [ending for ending, text in self.files.items() if text],
         }

@@ -16,7 +16,8 @@ import numpy as np
 
 from ..analysis.fits import mean_of
 from ..arrays import Floats
-from ..charts import Trace, View
+from ..charts import Series, View
+from ..errors import RefusalError
 from ..models.model import Model, require_model
 from ..models.parameters import Parameter, table
 from ..spelling import require_known
@@ -69,7 +70,7 @@ class Measure(ABC):
     more: tuple[str, ...] = ()  # the names of its further numbers
     parts: Mapping[str, str] = field(default_factory=dict)  # titles of those worth a scan
     # Draws a scan in place of its values, from the parameter's values, the readings and the links.
-    across: Callable[[Floats, list[Reading], list[str]], list[Trace]] | None = None
+    across: Callable[[Floats, list[Reading], list[str]], list[Series]] | None = None
     tolerance: float = 0.05  # a prediction is made only where it is expected to be this good
     resolution: float = 0.0  # or this near, for a prediction of zero
     # Raised when stored samples would no longer be comparable with new ones.
@@ -90,6 +91,10 @@ class Measure(ABC):
             for key, option in known.items()
         }
 
+    def suits(self, model: Model) -> bool:
+        """Whether it is worth offering for this model."""
+        return True
+
     @abstractmethod
     def job(self, model: Model, **options: Any) -> Job:
         """Takes checked options, and refuses a model that cannot be measured."""
@@ -104,7 +109,9 @@ class Measure(ABC):
         return replace(
             view,
             quantities=quantities,
-            numbers={name: (readings[name].value, readings[name].error) for name in quantities if name},
+            numbers={
+                name: (readings[name].value, readings[name].error) for name in quantities if name
+            },
             plain_note=reading.reason if reading.value is None else view.plain_note,
         )
 
@@ -130,6 +137,13 @@ class RunMeasure(Measure):
     @property
     def all_options(self) -> Mapping[str, Parameter]:
         return {**OBSERVING, **self.options}
+
+    def suits(self, model: Model) -> bool:
+        try:
+            self.require(model)
+        except RefusalError:
+            return False
+        return True
 
     def of(self, seen: Observation, **options: Any) -> Reading:
         self.require(seen.model)

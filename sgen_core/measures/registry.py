@@ -58,6 +58,8 @@ def measure(
     name : "amplitude" (of the field), "peak" (of the output), "frequency" (cycles a sample),
         "width" (of the output before noise), "dimension", "lyapunov", "diffusion", "escape" (the
         mean time) or "passage"; of a ring also "wave_number", "persistence" or "amplitude_ratio".
+        "basins" is the share of random starts that end on each mode, and "orbit" holds the values
+        visited, for a scan to draw the orbit diagram.
     trials : independent runs to average. By default one, or enough for a diffusion or an escape.
     workers : threads to share the trials among; None means one for each core.
     options : of a run, `steps` to record, the `unit` to watch (from 0), and `effort="quick"` for

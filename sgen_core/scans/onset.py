@@ -11,11 +11,9 @@ from ..measures.peak import peak_of
 from ..models.model import Model
 from ..models.parameters import ParameterError
 from ..notation import format_number
-from ..studies.study import Study
 from ..theory.orbit import predict
-from .engine import scan_study
-from .points import Point
-from .result import Found
+from .engine import Design
+from .result import Scan
 
 GAINS = (0.5, 0.7, 0.85, 0.95, 1.02, 1.05, 1.1, 1.2, 1.35, 1.5, 1.75, 2.0, 2.5, 3.0)
 WIDEST_LINEAR = 10  # the gain up to which the axis is linear
@@ -35,11 +33,10 @@ def diagram_gains(model: Model) -> list[float]:
     return [*GAINS, *(gain for gain in doubled if gain < model.gain)]
 
 
-def onset_study(model: Model) -> Study[list[Found]]:
+def design(model: Model) -> Design:
     """The present gain comes first."""
-    gains, weights = [model.gain, *diagram_gains(model)], weights_of(model)
-    points = [Point(weights, {"gain": gain}) for gain in gains]
-    return scan_study(points, "peak", options={"effort": "quick"})
+    gains = list(dict.fromkeys([model.gain, *diagram_gains(model)]))
+    return Design(weights_of(model), {"gain": gains}, "peak", options={"effort": "quick"})
 
 
 def predicted_curve(model: Model, top: float) -> tuple[Floats, Floats]:
@@ -52,8 +49,8 @@ def predicted_curve(model: Model, top: float) -> tuple[Floats, Floats]:
     return gains, np.array([peak_of(predict(model.replace(gain=g)).winners) for g in gains])
 
 
-def onset_view(model: Model, found: list[Found], curve: tuple[Floats, Floats]) -> View:
-    present, *others = found
+def onset_view(model: Model, found: Scan, curve: tuple[Floats, Floats]) -> View:
+    present, *others = found.found.values()
     traces: list[Trace] = [
         Curve(*curve, "theory", Colour.THEORY, dashed=True),
         Mark(model.gain, "present β", Colour.THIRD),
@@ -73,4 +70,4 @@ def onset_view(model: Model, found: list[Found], curve: tuple[Floats, Floats]) -
     if present.reading.predicted is None:
         note += f" {present.reading.reason}"
     chart = Chart(Axis("gain", log=model.gain > WIDEST_LINEAR), Axis("peak output"), traces)
-    return View([chart], [row], note)
+    return View([chart], [row], note, quantities=["peak"])

@@ -1,47 +1,33 @@
 """The regime map: a scan of the largest exponent over a plane of two parameters."""
 
-import math
+from dataclasses import replace
 
 import numpy as np
 
-from ..charts import Chart, Image, View
+from ..charts import View
 from ..errors import RefusalError
 from ..measures.lyapunov import MEASURE
 from ..models.model import Model
 from ..studies.exponents import lap_cost
-from ..studies.study import Study
-from .engine import grid_study
-from .points import Point
-from .result import Scan, map_axis
+from .engine import Design
+from .points import Point, places_of
+from .ranges import RING_SIZES, Span, usual_span
+from .result import Scan
 
 SIDE = 16
 DEAREST_LAP = 1.5e6  # nominal nanoseconds
 EXPONENT_RANGE = (-0.5, 0.5)
-RANGES = {
-    "N": (16, 512),
-    "alpha": (1, 40),
-    "gamma": (1, 128),
-    "phi": (-0.9, 0.9),
-    "R_spread": (0, 1),
-    "phi_spread": (0, 1),
-    "sigma": (0.003, 1),
-    "gain": (0.6, 12),
-    "beta": (0.6, 12),  # times the model's β_c
-}
+SIDES = ("N", "alpha", "gamma", "phi", "R_spread", "phi_spread", "sigma", "gain", "beta")
+OWN_SPANS = {"N": RING_SIZES, "sigma": Span(0.003, 1, SIDE, log=True)}
 
 
 def possible_sides(model: Model) -> list[str]:
-    return [key for key in RANGES if key in model.link_keys()]
+    return [key for key in SIDES if key in model.link_keys()]
 
 
 def side(model: Model, key: str) -> list[float]:
-    low, high = RANGES[key]
-    values = np.geomspace(low, high, SIDE) if low > 0 else np.linspace(low, high, SIDE)
-    if key == "beta":
-        values *= model.beta_c if math.isfinite(model.beta_c) else 2 / model.N
-    if key in ("N", "alpha", "gamma"):
-        return sorted({round(value) for value in values.tolist()})
-    return [float(f"{value:.3g}") for value in values]
+    span = OWN_SPANS.get(key) or usual_span(model, key, MEASURE.name)
+    return replace(span, points=SIDE).values(key)
 
 
 def plane(model: Model, across: str, up: str) -> dict[str, list[float]]:
@@ -68,23 +54,20 @@ def _is_too_large(corner: Point) -> bool:
         return bool(corner.place)
 
 
-def regime_study(model: Model, axes: dict[str, list[float]]) -> Study[Scan]:
-    return grid_study(model, axes, MEASURE.name, None, {"effort": "quick"}, brief=True)
+def design(model: Model, across: str, up: str) -> Design:
+    return Design(model, plane(model, across, up), MEASURE.name, options={"effort": "quick"})
 
 
 def regime_view(model: Model, found: Scan, colour: str) -> View:
-    x, y = found.axes.values()
     if colour == "exponent":
         name = "λ per sweep" if model.is_ring else "λ per N + 1 steps"
         z, links = found.grid("lyapunov_per_lap")
-        z = np.maximum(z, -99)  # −∞ would be left blank
-        image = Image(x, y, z, name, range=EXPONENT_RANGE, diverging=True, links=links)
+        grid = np.maximum(z, -99), links  # −∞ would be left blank
+        chart = found.map_of(grid, name, range=EXPONENT_RANGE, diverging=True)
         note = "Orange is chaos, pale a loop or torus, and blue rest or a locked cycle."
     else:
-        z, links = found.grid("concentration")
-        image = Image(x, y, z, "share in one line", range=(0, 1), links=links)
+        chart = found.map_of(found.grid("concentration"), "share in one line", range=(0, 1))
         note = "Bright is one sharp line, dark a broad spectrum, and blank rest."
-    across, up = (map_axis(key, values) for key, values in found.axes.items())
-    return View(
-        [Chart(across, up, [image])], note=f"{note} Each cell is one short run at this seed."
-    )
+    chart = found.marked(chart, places_of(model, found.axes))
+    note += " Each cell is one short run at this seed; click it to open that network."
+    return View([chart], note=note, plain_note=note)

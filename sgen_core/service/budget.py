@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import dataclass, replace
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ..errors import RefusalError
 from ..models.model import Model
@@ -59,8 +59,10 @@ def advance(study: Study[Result]) -> Progress[Result]:
     The cache is the only state: ask again to go on, and stop asking to cancel.
     """
     deadline = time.monotonic() + SLICE_SECONDS
-    results, computed = [], False
-    for task in study.tasks:
+    results: list[Any] = []
+    computed = False
+    for _ in study.tasks:
+        task = study.task_after(results)
         if not store.has(key_of(task)):
             if computed and time.monotonic() > deadline:
                 break

@@ -11,17 +11,12 @@ from ..measures.lyapunov import LAPS, usual_laps
 from ..models.model import Model
 from ..papers import Outcome, Plan
 from ..papers import find as find_figure
-from ..scans import onset, regimes
 from ..simd import WIDTH
 from ..studies.study import Study
 from .budget import LARGEST_REQUEST, OverBudgetError, Progress, advance, require_affordable
-from .cache import cached
 from .looks import Look, measured_anew
 
 EARLY_LAPS = (1024, 4096)  # of an exponent, to show while the longest run is to come
-
-_onset_curve = cached(onset.predicted_curve)
-plane = cached(regimes.plane)
 
 
 def coherence(model: Model) -> View:
@@ -44,18 +39,6 @@ def exponents(look: Look, count: int) -> View:
     tasks = [partial(measured_anew, look, "lyapunov", one, {}) for one in options]
     progress = advance(Study(tasks, itemgetter(-1)))
     return replace(progress.result, progress=progress.fraction)
-
-
-def way_to_onset(model: Model) -> View:
-    require_affordable(model, 20 if model.is_ring else 10 * model.N)
-    progress = advance(onset.onset_study(model))
-    curve = _onset_curve(onset.weights_of(model), max(onset.GAINS[-1], model.gain))
-    return replace(onset.onset_view(model, progress.result, curve), progress=progress.fraction)
-
-
-def regime_map(model: Model, across: str, up: str, colour: str) -> View:
-    progress = advance(regimes.regime_study(model, plane(model, across, up)))
-    return replace(regimes.regime_view(model, progress.result, colour), progress=progress.fraction)
 
 
 @lru_cache(maxsize=32)

@@ -129,6 +129,10 @@ def are_harmonics(a: int, b: int, N: int) -> bool:
     return any(total % N == 0 for total in (a - b, 3 * a - b, 3 * a + b, 3 * b - a, 3 * b + a))
 
 
+def has_rivals(model: Model) -> bool:
+    return isinstance(model, Perceptron) and not model.is_ring and len(model.K) > 1
+
+
 def require_rivals(model: Model) -> Perceptron:
     if not isinstance(model, Perceptron):
         raise ParameterError("arch", "must be perceptron for an escape between modes")

@@ -1,7 +1,7 @@
 """The one shape of long work."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from operator import call
 from typing import Any, Generic, TypeVar
@@ -18,13 +18,27 @@ class Study(Generic[Result]):
     A task is a module-level function with plain or frozen arguments, so that it can be cached by
     name and sent to another process. `reduce` takes the results of the first so many tasks (at
     least one), in order, so that an answer can be shown while it fills in.
+
+    With `handed_on`, the tasks form a chain: each but the first gets one more argument, which that
+    function takes from the result before.
     """
 
     tasks: Sequence[partial[Any]]
     reduce: Callable[[list[Any]], Result]
+    handed_on: Callable[[Any], Any] | None = field(default=None, kw_only=True)
+
+    def task_after(self, results: list[Any]) -> partial[Any]:
+        task = self.tasks[len(results)]
+        return partial(task, self.handed_on(results[-1])) if self.handed_on and results else task
 
     def results(self, workers: int | None = 1) -> Iterator[Any]:
-        return map_in_order(call, self.tasks, workers)
+        if not self.handed_on:
+            yield from map_in_order(call, self.tasks, workers)
+            return
+        done: list[Any] = []
+        for _ in self.tasks:
+            done.append(self.task_after(done)())
+            yield done[-1]
 
     def run(self, workers: int | None = 1) -> Result:
         return self.reduce(list(self.results(workers)))
@@ -35,15 +49,25 @@ def batches(trials: int, size: int) -> list[range]:
 
 
 def together(studies: Sequence[Study[Result]]) -> Study[list[Result]]:
-    """One after another. The answer has an entry for each of those that have begun."""
+    """A task of each in turn, so that all have a rough answer soon.
+
+    The answer has an entry for each of those that have begun.
+    """
+    turns = sorted((turn, i) for i, one in enumerate(studies) for turn in range(len(one.tasks)))
+    latest: dict[int, tuple[int, Result]] = {}  # a reduction can be slow, and few change at a time
 
     def reduce(results: list[Any]) -> list[Result]:
-        answers, done = [], 0
-        for study in studies:
-            if study.tasks and done >= len(results):
+        shares: list[list[Any]] = [[] for _ in studies]
+        for (_, i), result in zip(turns, results, strict=False):
+            shares[i].append(result)
+        answers = []
+        for i, (study, share) in enumerate(zip(studies, shares, strict=True)):
+            if study.tasks and not share:
                 break
-            answers.append(study.reduce(results[done : done + len(study.tasks)]))
-            done += len(study.tasks)
+            known = latest.get(i)
+            if known is None or known[0] != len(share):
+                known = latest[i] = len(share), study.reduce(share)
+            answers.append(known[1])
         return answers
 
-    return Study([task for study in studies for task in study.tasks], reduce)
+    return Study([studies[i].tasks[turn] for turn, i in turns], reduce)

@@ -14,15 +14,15 @@ from ..errors import RefusalError
 from ..measures import Quantity, find, measures
 from ..measures.kinds import Job, Measure
 from ..measures.registry import MOST_TRIALS
-from ..models.link_keys import stray_keys
+from ..models.link_keys import own_parameters, stray_keys
 from ..models.links import architecture_of, from_pairs, read_query, to_data, write_query
 from ..models.model import Model
-from ..models.parameters import PARAMETERS, ParameterError, whole_number
-from ..scans.points import MOST_POINTS, link_of
+from ..models.parameters import PARAMETERS, Parameter, ParameterError, whole_number
+from ..scans.points import MOST_POINTS, Point, link_of
 from ..spelling import require_known
 
 FORMAT = 1  # of the study file, the folder and results.csv
-KEYS = ("format", "study", "link", "model", "trials", "scale_K", "grid")
+KEYS = ("format", "study", "link", "model", "trials", "scale_K", "sliders", "grid")
 DRIFTING = (
     "this study varies N while its link fixes β, so the points would lie at different distances "
     "from onset. Add scale_K = true to hold the gain and K/N, as the scaling laws need; or "
@@ -61,6 +61,7 @@ class Definition:
     base: dict[str, str] | Model  # the link's pairs, or a model that has no link
     options: dict[str, Any]
     scale_K: bool
+    sliders: bool  # whether each key of the grid holds what its slider holds, as in a scan
     trials: int
     grid: dict[str, list[str]]
     # Faults that stop a new sweep. A folder that was begun with them goes on.
@@ -71,7 +72,8 @@ class Definition:
         """What must stay the same for as long as a folder is added to."""
         base = self.base
         link = identity_of(base) if isinstance(base, Model) else write_query(base)
-        return {"study": self.measure.name, "link": link, "scale_K": self.scale_K, **self.options}
+        holding = {"sliders": True} if self.sliders else {"scale_K": self.scale_K}
+        return {"study": self.measure.name, "link": link, **holding, **self.options}
 
     @property
     def size(self) -> int:
@@ -90,19 +92,24 @@ class Definition:
             yield point
 
     def _model(self, place: dict[str, str]) -> Model:
+        values = {key: PARAMETERS[key].parse(text) for key, text in place.items()}
+        if self.sliders:
+            base = self.base if isinstance(self.base, Model) else from_pairs(self.base)
+            single = {key: value[0] for key, value in values.items() if _is_single(value)}
+            return Point(base, values | single).model()
         if isinstance(self.base, Model):
-            return self.base.replace(**{key: PARAMETERS[key].parse(place[key]) for key in place})
+            return self.base.replace(**values)
         replaced = {"beta", "gain"} if {"beta", "gain"} & set(place) else set()
         pairs = {key: value for key, value in self.base.items() if key not in replaced} | place
         if not (self.scale_K and "N" in place):
             return from_pairs(pairs)
         size = {"N": self.base.get("N", str(PARAMETERS["N"].default))}
         model = from_pairs(pairs | size).resized(int(place["N"]))
-        return (
-            model.replace(beta=PARAMETERS["beta"].parse(place["beta"]))
-            if "beta" in place
-            else model
-        )
+        return model.replace(beta=values["beta"]) if "beta" in place else model
+
+
+def _is_single(value: Any) -> bool:
+    return isinstance(value, tuple) and len(value) == 1
 
 
 def define(source: Source) -> Definition:
@@ -115,20 +122,24 @@ def define(source: Source) -> Definition:
         raise ParameterError("study", "is missing from the study")
     measure = find(given["study"], "study")
     require_known(given, [*KEYS, *measure.all_options], "a key of this study")
-    if not isinstance(scale_K := given.get("scale_K", False), bool):
-        raise ParameterError("scale_K", "must be true or false")
+    for key in ("scale_K", "sliders"):
+        if not isinstance(given.get(key, False), bool):
+            raise ParameterError(key, "must be true or false")
+    if (sliders := given.get("sliders", False)) and "scale_K" in given:
+        raise ParameterError("scale_K", "cannot be given together with sliders, which holds K/N")
     base, objections = _base(given)
     kind = type(base) if isinstance(base, Model) else architecture_of(base)
     grid = _grid(given.get("grid", {}), kind.link_keys())
     holds_beta = not isinstance(base, Model) and "beta" in base and not {"beta", "gain"} & set(grid)
-    if "N" in grid and holds_beta and "scale_K" not in given:
+    if "N" in grid and holds_beta and "scale_K" not in given and not sliders:
         objections.append(DRIFTING)
     return Definition(
         given["study"] if isinstance(given["study"], str) else measure,
         measure,
         base,
         measure.checked({key: given[key] for key in measure.all_options if key in given}),
-        scale_K,
+        given.get("scale_K", False),
+        sliders,
         whole_number("trials", given.get("trials", measure.sweep_trials), 1, MOST_TRIALS),
         grid,
         tuple(objections),
@@ -160,7 +171,8 @@ def _base(given: Mapping[str, Any]) -> tuple[dict[str, str] | Model, list[str]]:
         source = link_of(source)
     pairs = read_query(source)
     architecture = architecture_of(pairs)
-    values = {key: _text(key, pairs[key]) for key in architecture.link_keys() if key in pairs}
+    own = own_parameters(architecture)
+    values = {key: _text(own[key], pairs[key]) for key in own if key in pairs}
     strays = [f"in the link, {error}" for error in stray_keys(pairs, architecture)]
     return {"v": pairs.get("v", "1"), "arch": architecture.arch} | values, strays
 
@@ -174,7 +186,7 @@ def _grid(given: Any, keys: list[str]) -> dict[str, list[str]]:
         is_list = isinstance(values, Collection) and not isinstance(values, str | Mapping)
         if not is_list or not len(values):
             raise ParameterError(key, "must have a list of values in the grid")
-        grid[key] = [_text(key, value) for value in values]
+        grid[key] = [_text(PARAMETERS[key], value) for value in values]
         if len(set(grid[key])) < len(values):
             raise ParameterError(key, "has the same value twice in the grid")
     if (size := math.prod(map(len, grid.values()))) > MOST_POINTS:
@@ -182,7 +194,6 @@ def _grid(given: Any, keys: list[str]) -> dict[str, list[str]]:
     return grid
 
 
-def _text(key: str, value: Any) -> str:
-    parameter = PARAMETERS[key]
+def _text(parameter: Parameter, value: Any) -> str:
     checked = parameter.parse(value) if isinstance(value, str) else parameter.check(value)
     return parameter.format(checked)

@@ -1,7 +1,7 @@
 import pytest
 
 import sgen_core as sg
-from sgen_core.scans.onset import onset_study, predicted_curve
+from sgen_core.scans.onset import design, predicted_curve
 
 
 @pytest.mark.parametrize(
@@ -26,4 +26,4 @@ def test_the_orbit_appears_at_onset_with_the_predicted_size(link):
 
 def test_weights_with_no_onset_are_refused():
     with pytest.raises(sg.ParameterError, match="onset"):
-        onset_study(sg.from_link("N=20&K=3&R=0&beta=0.1"))
+        design(sg.from_link("N=20&K=3&R=0&beta=0.1"))

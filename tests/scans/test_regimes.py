@@ -5,7 +5,7 @@ import pytest
 
 import sgen_core as sg
 from sgen_core.analysis.thresholds import crossing, threshold
-from sgen_core.scans.regimes import SIDE, plane, regime_study
+from sgen_core.scans.regimes import SIDE, design, plane
 from sgen_core.studies import units
 
 MODEL = sg.Network(N=48, K=(7, 17), phi=(0.2, 0.1), gain=2, seed=5)
@@ -13,7 +13,7 @@ MODEL = sg.Network(N=48, K=(7, 17), phi=(0.2, 0.1), gain=2, seed=5)
 
 def test_a_map_is_whole_from_its_first_cell_and_only_gets_finer():
     axes = plane(MODEL, "alpha", "gain")
-    study = regime_study(MODEL, axes)
+    study = design(MODEL, "alpha", "gain").study()
     results = list(study.results())
     for done in (1, 4, 20, len(results)):
         exponents, links = study.reduce(results[:done]).grid()
@@ -34,7 +34,7 @@ def test_a_generators_map_shows_its_onset_rising_with_the_phase():
     model = sg.Perceptron(N=30, K=7)
     axes = plane(model, "phi", "beta")
     gain = np.outer(axes["beta"], np.sinc(axes["phi"])) * 15
-    at_rest = np.isnan(regime_study(model, axes).run().grid("concentration")[0])
+    at_rest = np.isnan(design(model, "phi", "beta").study().run().grid("concentration")[0])
     assert at_rest.shape == (SIDE, SIDE)
     assert not at_rest[gain > 1.15].any()
     assert at_rest[:, 4:-4][gain[:, 4:-4] < 0.85].all()
