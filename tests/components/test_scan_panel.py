@@ -25,7 +25,7 @@ def scanned(options, model=OPENING):
 
 
 def table_of(view):
-    return pd.read_csv(io.StringIO(view.files["csv"]), float_precision="round_trip")
+    return pd.read_csv(io.StringIO(view.files["csv"]))
 
 
 def traces(view, kind):
