@@ -3,6 +3,7 @@
 
 import { applyPatch, createInputs } from "./controls.mjs";
 import { offerFilm } from "./keepsakes.mjs";
+import { bringStepIntoView } from "./lesson.mjs";
 import { panelAt, refreshPlots } from "./panel.mjs";
 import { Player } from "./player.mjs";
 import { last } from "./reel.mjs";
@@ -10,7 +11,7 @@ import { alertOf, announce, ask } from "./server.mjs";
 import { WeightEditor } from "./weight-editor.mjs";
 
 const REST = 150; // milliseconds
-const PHONE = matchMedia("(max-width: 760px)");
+const KEPT = ["display", "hide", "answers"]; // through any jump
 
 // Whether two edits are values of one drag, so that the later makes the earlier needless.
 const isSameDrag = (edit, other) => edit.repeats && edit.element === other?.element && edit.gesture === other.gesture;
@@ -50,11 +51,10 @@ export class Explore {
     });
   }
 
-  // A jump, unlike a drag, gets its own place in the history. The display stays as it is,
-  // and so do the keys in `kept`.
+  // A jump, unlike a drag, gets its own place in the history. The keys in `kept` stay as they are.
   open(link, kept = []) {
     const [now, next] = [this.link, link].map((text) => new URLSearchParams(text));
-    const staying = ["display", ...kept].filter((key) => now.has(key) && !next.has(key));
+    const staying = [...KEPT, ...kept].filter((key) => now.has(key) && !next.has(key));
     const whole = [link, ...staying.map((key) => `${key}=${encodeURIComponent(now.get(key))}`)].join("&");
     if (this.link) history.replaceState(null, "", `?${this.link}`);
     history.pushState(null, "", `?${whole}`);
@@ -136,7 +136,8 @@ export class Explore {
     for (const panel of live) panel.write(views[panel.root.dataset.panel]);
     for (const panel of live) panel.measure();
     await Promise.allSettled(live.map((panel) => panel.paintAtOnce()));
-    this.bringLessonIntoView();
+    bringStepIntoView();
+    this.onShow?.();
   }
 
   // After a change of theme or of type size.
@@ -144,20 +145,6 @@ export class Explore {
     refreshPlots();
     this.player.refresh();
     this.editor.refresh();
-  }
-
-  bringLessonIntoView() {
-    const step = document.getElementById("lesson-place").textContent;
-    if (step === (this.step ?? "")) return;
-    this.step = step;
-    scrollTo(0, 0);
-    const rail = this.root.querySelector(".rail");
-    const control = rail.querySelector("[data-pointed]:not([hidden])");
-    control?.closest("details")?.setAttribute("open", "");
-    const isOutOfSight = control && control.offsetTop + control.offsetHeight > rail.clientHeight;
-    rail.scrollTop = isOutOfSight ? control.offsetTop - 8 : 0;
-    // A phone needs its whole height for the card, the running system's tools and its picture.
-    if (PHONE.matches && this.player.root.matches("[data-pointed]")) document.getElementById("lesson").scrollIntoView();
   }
 
   setAlerts(alerts) {

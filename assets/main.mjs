@@ -4,6 +4,7 @@ import { startDisplay } from "./display.mjs";
 import { Explore } from "./explore.mjs";
 import { exportPanel, offerSlides } from "./export.mjs";
 import { saveRunning } from "./keepsakes.mjs";
+import { turnByClicker } from "./lesson.mjs";
 import { followSources, refreshPlots } from "./panel.mjs";
 import { copy, openPasted } from "./share.mjs";
 import { listen } from "./sound.mjs";
@@ -34,13 +35,13 @@ const CLICKS = {
     if (event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     element.closest("dialog")?.close();
-    open(element.dataset.open, element.closest(".gallery") ? ["pin"] : []);
+    open(element.dataset.open, element.closest("#lesson") ? ["title", "caption"] : element.closest(".gallery") ? ["pin"] : []);
   },
   "[data-dialog]": (button) => openDialog(button.dataset.dialog),
   "[data-copy]": (button) => copy(document.getElementById(button.dataset.copy).textContent, button),
   "[data-export]": (button) => (button.closest("#panel-playback") ? saveRunning(explore.player, button) : exportPanel(button)),
   "#copy-link": (button) => copy(address(), button),
-  "#listen": (button) => listen(button, explore.link),
+  "#listen": (button, event) => listen(button, explore.link, event),
 };
 startDisplay(CLICKS, repaint, () => explore?.player.moveOrStop());
 document.addEventListener("submit", (event) => {
@@ -48,6 +49,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   openPasted(document.getElementById("share-paste").value);
 });
+document.addEventListener("keydown", turnByClicker);
 document.addEventListener("sgen:open", ({ detail }) => open(detail));
 
 // Dash calls its radio buttons and checkboxes a listbox, which hides them from screen readers.

@@ -3,10 +3,14 @@
 import { announce } from "./server.mjs";
 
 const audio = new Audio();
+let isFetching = false;
 
-export async function listen(button, link) {
+// The second click of a double click is not a wish to stop.
+export async function listen(button, link, { detail: clicks }) {
+  if (isFetching || clicks > 1) return;
   if (!audio.paused) return audio.pause();
   audio.onplay = audio.onpause = () => button.setAttribute("aria-pressed", !audio.paused);
+  isFetching = true;
   try {
     const response = await fetch(`api/sound?${new URLSearchParams({ link })}`);
     if (!response.headers.get("Content-Type").startsWith("audio")) {
@@ -18,5 +22,7 @@ export async function listen(button, link) {
     await audio.play();
   } catch {
     announce("The sound could not be played.");
+  } finally {
+    isFetching = false;
   }
 }

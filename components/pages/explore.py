@@ -17,8 +17,10 @@ from sgen_core.service.budget import OverBudgetError
 from sgen_core.service.warmup import Stage, has_reached
 
 from ..api import compiling, in_turn, json_response
-from ..explore import lesson_card, running_routes
-from ..explore.explorer import CHOOSER, PANELS, apply_edit, draw, open_link, patch, shown_panels
+from ..explore import heading, lesson_card, running_routes
+from ..explore.catalogue import CHOOSER, PANELS, shown_panels
+from ..explore.explorer import apply_edit, draw, open_link, patch
+from ..explore.lesson_link import CHOICE, EDITION, step_link
 from ..explore.panel import Panel
 from ..explore.presets import gallery
 from ..explore.proportion import in_proportion
@@ -29,6 +31,7 @@ from ..view import attributes, dialog, introduction, panel_frame, source
 from . import Page
 
 WELCOME = "A neural network hears its own output, and finds a rhythm, or chaos."
+UNCAPTIONED = (heading.TITLE.key, heading.CAPTION.key, CHOICE.key, EDITION.key)
 
 routes = Blueprint("explore", __name__)
 routes.register_blueprint(running_routes.routes)
@@ -48,13 +51,13 @@ def layout(query: Mapping[str, str]) -> Component:
         **attributes(aria_label="Controls"),
     )
     frames = [lesson_card.layout(), *map(_frame, PANELS.values())]
-    notices = [html.Div(id="alerts"), _welcome(), html.P(id="pinned")]
+    notices = [html.Div(id="alerts"), heading.layout(), _welcome(), html.P(id="pinned")]
     stage = html.Div([*notices, html.Div(frames, className="panels")], className="stage")
     return html.Div([rail, stage, dialog("presets", "Presets", gallery())], id="explore")
 
 
 def _welcome() -> Component:
-    first = lesson_card.step_link(next(iter(lesson_files())), 1)
+    first = step_link(next(iter(lesson_files())), 1)
     way = html.A(
         "Start the first lesson",
         href=f"./?{first}",
@@ -103,7 +106,7 @@ def panel_in_full(query: Mapping[str, str]) -> View:
     panel, (scene, _) = PANELS.get(query.get("name", "")), open_link(query.get("link", ""))
     if panel is None or not panel.applies(scene.model):
         raise RefusalError("This network has no such panel.")
-    pairs = read_query(scene.link)
+    pairs = {key: text for key, text in read_query(scene.link).items() if key not in UNCAPTIONED}
     caption = "  ".join(f"{k}=({v})" if k == PIN.key else f"{k}={v}" for k, v in pairs.items())
     return replace(draw(panel, panel.complete(scene)), caption=caption)
 

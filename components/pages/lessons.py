@@ -9,8 +9,8 @@ from dash.development.base_component import Component
 from sgen_core.errors import RefusalError
 
 from ..explore import presets
-from ..explore.explorer import lesson_problems
-from ..explore.lesson_card import step_link
+from ..explore.lesson_checks import lesson_problems
+from ..explore.lesson_link import step_link
 from ..lessons import lesson_files, read_lesson
 from ..view import rich
 from . import Page
