@@ -1,6 +1,7 @@
 // The live loop of Explore. The link is the only state. Edits go to the server one at a time, a
 // newer value of a control replaces one that is still waiting, and slow work starts at rest.
 
+import "./answers.mjs";
 import { applyPatch, createInputs } from "./controls.mjs";
 import { offerFilm } from "./keepsakes.mjs";
 import { bringStepIntoView } from "./lesson.mjs";
@@ -11,6 +12,7 @@ import { alertOf, announce, ask } from "./server.mjs";
 import { WeightEditor } from "./weight-editor.mjs";
 
 const REST = 150; // milliseconds
+const REST_WHEN_LED = 700; // longer than between the links of a teacher's drag
 const KEPT = ["display", "hide", "answers"]; // through any jump
 
 // Whether two edits are values of one drag, so that the later makes the earlier needless.
@@ -21,19 +23,23 @@ export class Explore {
     this.root = root;
     this.waiting = [];
     this.live = [];
+    this.room = "";
     this.panels = [...root.querySelectorAll("[data-panel]:not(#panel-playback)")].map(panelAt);
     this.player = new Player(document.getElementById("panel-playback"));
-    this.editor = new WeightEditor(this.player.root, (edit) => this.send(edit));
+    this.editor = new WeightEditor(this.player.root, (edit) => this.edit(edit));
     offerFilm(this.player.root);
     createInputs(root);
     this.listen();
     const openAddress = () => this.load(location.search.slice(1));
-    addEventListener("popstate", openAddress);
+    addEventListener("popstate", () => {
+      this.tell("sgen:edit");
+      openAddress();
+    });
     openAddress();
   }
 
   listen() {
-    const edit = (element, value, repeats) => this.send({ element: element.id, value, repeats });
+    const edit = (element, value, repeats) => this.edit({ element: element.id, value, repeats });
     const isBox = (element) => element.matches(".control input[type=text]");
     const commit = (box) => {
       if (box.typed) edit(box, box.value);
@@ -51,14 +57,36 @@ export class Explore {
     });
   }
 
+  tell(name, detail) {
+    this.root.dispatchEvent(new CustomEvent(name, { detail }));
+  }
+
+  // By the visitor's own hand. A change of display leaves the experiment as it is.
+  edit(edit) {
+    if (edit.element !== "display") this.tell("sgen:edit");
+    this.send(edit);
+  }
+
   // A jump, unlike a drag, gets its own place in the history. The keys in `kept` stay as they are.
   open(link, kept = []) {
-    const [now, next] = [this.link, link].map((text) => new URLSearchParams(text));
-    const staying = [...KEPT, ...kept].filter((key) => now.has(key) && !next.has(key));
-    const whole = [link, ...staying.map((key) => `${key}=${encodeURIComponent(now.get(key))}`)].join("&");
-    if (this.link) history.replaceState(null, "", `?${this.link}`);
+    const whole = this.keeping([...KEPT, ...kept], link);
+    this.tell("sgen:edit");
+    this.writeAddress();
     history.pushState(null, "", `?${whole}`);
     this.load(whole);
+  }
+
+  // A teacher's link says everything but how large to show it.
+  follow(link, isJump) {
+    isJump ||= this.waiting.some((edit) => edit.isLed && edit.isJump);
+    this.waiting = [];
+    this.send({ link: this.keeping(["display"], link), isJump, isLed: true });
+  }
+
+  keeping(keys, link) {
+    const [now, next] = [this.link ?? location.search, link].map((text) => new URLSearchParams(text));
+    const staying = keys.filter((key) => now.has(key) && !next.has(key));
+    return [link, ...staying.map((key) => `${key}=${encodeURIComponent(now.get(key))}`)].join("&");
   }
 
   // What a lesson tries for the student acts on the running system, as the student's own hand would.
@@ -71,7 +99,7 @@ export class Explore {
     if (isSameDrag(edit, last(this.waiting))) this.waiting.pop();
     this.waiting.push(edit);
     clearTimeout(this.restTimer);
-    this.lastEdit = performance.now();
+    this.restsAt = performance.now() + (edit.isLed ? REST_WHEN_LED : REST);
     this.sending ??= this.drain().finally(() => (this.sending = undefined));
     for (const panel of this.panels) panel.outdate(!this.live.includes(panel));
     this.player.outdate();
@@ -101,16 +129,16 @@ export class Explore {
       this.link = reply.link ?? this.link;
       this.held = reply.held ?? this.held;
     }
-    this.restTimer = setTimeout(() => this.rest(), this.lastEdit + REST - performance.now());
+    this.restTimer = setTimeout(() => this.rest(), this.restsAt - performance.now());
   }
 
   request(edit) {
-    const { element, value, link } = edit;
+    const { element, value, link, isLed } = edit;
     // Each value of one slider applies to the link from before it first moved. Otherwise
     // rounding would add up.
     if (!isSameDrag(edit, this.previous)) this.base = { link: link ?? this.link ?? "", held: this.held ?? "" };
     this.previous = edit;
-    return ask(`api/frame?${new URLSearchParams({ ...this.base, ...(element && { element, value }) })}`);
+    return ask(`api/frame?${new URLSearchParams({ ...this.base, ...(element && { element, value }), ...(isLed && { led: 1 }) })}`);
   }
 
   retry(edit) {
@@ -137,7 +165,7 @@ export class Explore {
     for (const panel of live) panel.measure();
     await Promise.allSettled(live.map((panel) => panel.paintAtOnce()));
     bringStepIntoView();
-    this.onShow?.();
+    this.tell("sgen:shown", { link, isJump });
   }
 
   // After a change of theme or of type size.
@@ -152,9 +180,19 @@ export class Explore {
     if (alerts.length || box.children.length) box.replaceChildren(...alerts.map(alertOf));
   }
 
+  // The class that this page follows, if any.
+  setRoom(room) {
+    this.room = room;
+    this.writeAddress();
+  }
+
+  writeAddress() {
+    if (this.link) history.replaceState(null, "", `?${this.link}${this.room && `&room=${encodeURIComponent(this.room)}`}`);
+  }
+
   rest() {
     if (this.link === undefined) return;
-    history.replaceState(null, "", `?${this.link}`);
+    this.writeAddress();
     for (const root of this.root.querySelectorAll("[data-panel][hidden]")) root.setAttribute("aria-busy", "false");
     this.player.rest();
     for (const root of this.shown) {

@@ -3,14 +3,16 @@
 import { startDisplay } from "./display.mjs";
 import { Explore } from "./explore.mjs";
 import { exportPanel, offerSlides } from "./export.mjs";
+import { Follower } from "./follower.mjs";
 import { saveRunning } from "./keepsakes.mjs";
+import { Leader } from "./leader.mjs";
 import { turnByClicker } from "./lesson.mjs";
 import { followSources, refreshPlots } from "./panel.mjs";
-import { copy, openPasted } from "./share.mjs";
+import { Share, copy } from "./share.mjs";
 import { listen } from "./sound.mjs";
 import { runOrStop } from "./verdicts.mjs";
 
-let explore;
+let explore, share, leader, follower;
 
 function open(link, kept) {
   if (explore) explore.open(link, kept);
@@ -19,13 +21,16 @@ function open(link, kept) {
 
 const repaint = () => (explore ? explore.repaint() : refreshPlots());
 
-const address = () => (explore?.link ? new URL(`?${explore.link}`, location).href : location.href);
+function offerSaving() {
+  share.open();
+  const saving = document.getElementById("share-save");
+  saving?.setAttribute("open", "");
+  saving?.scrollIntoView();
+}
 
-function openDialog(name) {
-  // The time makes each opening a change, so that the dialog starts afresh.
-  const opened = { address: address(), at: Date.now() };
-  if (name === "share") window.dash_clientside.set_props("share-address", { data: opened });
-  document.getElementById(name).showModal();
+function lead() {
+  follower.leave();
+  leader.showInvitation();
 }
 
 const CLICKS = {
@@ -37,18 +42,16 @@ const CLICKS = {
     element.closest("dialog")?.close();
     open(element.dataset.open, element.closest("#lesson") ? ["title", "caption"] : element.closest(".gallery") ? ["pin"] : []);
   },
-  "[data-dialog]": (button) => openDialog(button.dataset.dialog),
+  "[data-dialog=share]": () => share.open(),
+  "[data-dialog]": (button) => document.getElementById(button.dataset.dialog).showModal(),
   "[data-copy]": (button) => copy(document.getElementById(button.dataset.copy).textContent, button),
   "[data-export]": (button) => (button.closest("#panel-playback") ? saveRunning(explore.player, button) : exportPanel(button)),
-  "#copy-link": (button) => copy(address(), button),
+  "#copy-link": (button) => share.copyLink(button),
+  "#copied-offer": offerSaving,
+  "#lead": lead,
   "#listen": (button, event) => listen(button, explore.link, event),
 };
 startDisplay(CLICKS, repaint, () => explore?.player.moveOrStop());
-document.addEventListener("submit", (event) => {
-  if (event.target.id !== "share-form") return;
-  event.preventDefault();
-  openPasted(document.getElementById("share-paste").value);
-});
 document.addEventListener("keydown", turnByClicker);
 document.addEventListener("sgen:open", ({ detail }) => open(detail));
 
@@ -62,9 +65,20 @@ function mendRoles() {
   }
 }
 
+// A tab goes on leading, or stays in its class, after a reload or a visit to another page.
+function startExplore(root) {
+  const room = new URLSearchParams(location.search).get("room");
+  explore = new Explore(root);
+  [leader, follower] = [new Leader(explore), new Follower(explore)];
+  if (room) follower.join(room, true);
+  else if (leader.wasLeading) leader.start();
+  else if (follower.lastRoom) follower.join(follower.lastRoom, false);
+}
+
 function start() {
-  const root = document.getElementById("explore");
-  if (root) explore ??= new Explore(root);
+  const [root, dialog] = ["explore", "share"].map((id) => document.getElementById(id));
+  if (root && !explore) startExplore(root);
+  if (dialog) share ??= new Share(dialog, explore);
   followSources();
   mendRoles();
 }

@@ -1,15 +1,18 @@
 """The names that the server answers to.
 
 Another site can point its own name at this machine, and its scripts may then read the replies. So
-a name is accepted only if no outside site can own it, or if it is listed in SGEN_HOSTS.
+a name is accepted only if no outside site can own it, or if it is set in SGEN_HOSTS or
+SGEN_PUBLIC_URL.
 """
 
 import ipaddress
 import os
 import re
+from urllib.parse import urlsplit
 
 from flask import Response, request
 
+PUBLIC_URL = "SGEN_PUBLIC_URL"
 # Never given out in the public DNS, and neither is a name with no dot.
 PRIVATE_ENDINGS = (".localhost", ".local", ".internal", ".home.arpa")
 REFUSAL = (
@@ -26,13 +29,18 @@ def refuse_foreign_name() -> Response | None:
 
 def is_accepted(host: str) -> bool:
     name, listed = _name(host), os.environ.get("SGEN_HOSTS", "").split(",")
-    if "." not in name or name.endswith(PRIVATE_ENDINGS) or name in map(_name, listed):
+    listed.append(urlsplit(os.environ.get(PUBLIC_URL, "")).netloc)
+    if is_private_name(name) or name in map(_name, listed):
         return True
     try:
         ipaddress.ip_address(name.strip("[]"))
     except ValueError:
         return False
     return True
+
+
+def is_private_name(name: str) -> bool:
+    return "." not in name or name.endswith(PRIVATE_ENDINGS)
 
 
 def _name(host: str) -> str:

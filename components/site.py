@@ -5,6 +5,7 @@ import mimetypes
 from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import plotly
 from dash import Dash, Input, Output, State, dcc, html
@@ -17,11 +18,13 @@ from sgen_core.models.links import read_query
 from sgen_core.service.warmup import Stage, has_reached
 
 from . import api, export, hosts, share
+from .addresses import public_address
 from .discovery import declared
+from .explore.heading import NAME
 from .pages import Page
+from .previews import DashWithPreviews
 from .view import attributes
 
-NAME = "SGen Lab"
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
 PLOTLY_FILE = Path(plotly.__file__).parent / "package_data/plotly.min.js"
 YEAR = 365 * 86_400
@@ -35,9 +38,10 @@ INDEX = f"""<!DOCTYPE html>
 
 
 def create_app() -> Dash:
+    public_address()  # a wrong setting is refused at the start
     mimetypes.add_type("text/javascript", ".mjs")  # Windows' registry can say otherwise
     pages = {page.path: page for page in declared(f"{__package__}.pages", "PAGE")}
-    app = Dash(
+    app = DashWithPreviews(
         __name__,
         title=NAME,
         update_title=None,
@@ -51,21 +55,21 @@ def create_app() -> Dash:
 
     # Links between pages load the page afresh, so this runs once for each.
     @app.callback(
-        Output("shell", "children"), Input("location", "pathname"), State("location", "search")
+        Output("shell", "children"), Input("location", "pathname"), State("location", "href")
     )
-    def route(path: str, search: str) -> list[Component]:
+    def route(path: str, address: str) -> list[Component]:
         page = pages.get(app.strip_relative_path(path) or "")
         content = (
-            page.layout(_query(search)) if page else html.P("There is no such page.", role="alert")
+            page.layout(_query(address)) if page else html.P("There is no such page.", role="alert")
         )
         return [
             _masthead(app, list(pages.values()), page),
             html.Main(content, id="content"),
-            share.layout(),
+            *share.layout(address, is_explore=page is pages[""]),
         ]
 
     for routes in filter(
-        None, [api.routes, export.routes, *(page.routes for page in pages.values())]
+        None, [api.routes, export.routes, share.routes, *(page.routes for page in pages.values())]
     ):
         app.server.register_blueprint(routes, url_prefix="/api")
     app.server.before_request(hosts.refuse_foreign_name)
@@ -75,9 +79,9 @@ def create_app() -> Dash:
     return app
 
 
-def _query(search: str) -> dict[str, str]:
+def _query(address: str) -> dict[str, str]:
     try:
-        return read_query(search or "")
+        return read_query(f"?{urlsplit(address).query}")
     except RefusalError:
         return {}
 

@@ -7,6 +7,7 @@ from sgen_core.service.budget import PAGE_PARAMETERS
 
 from .. import panels
 from ..discovery import declared
+from .answers import REVEAL
 from .controls import Choice, Control, Option, Patch
 from .heading import CAPTION, TITLE
 from .lesson_link import PLACE
@@ -47,7 +48,7 @@ CONTROLS: dict[str, Control] = {
         *SLIDERS,
         *DETAILS,
         *VIEWING,
-        *(RESEED, CHOOSER, PIN_BUTTON, PROJECTOR, PREDICTION),
+        *(RESEED, CHOOSER, PIN_BUTTON, PROJECTOR, REVEAL, PREDICTION),
         *(control for panel in PANELS.values() for control in panel.controls),
     ]
 }

@@ -15,10 +15,11 @@ from sgen_core.service.budget import for_the_page
 
 from ..api import explained
 from . import fixed, heading, lesson_card
+from .answers import ANSWERS, are_hidden, state_of
 from .catalogue import CONTROLS, HIDE, OPTIONS, PANELS, SHOWN, control_of, shown_panels
 from .compare import differences
 from .controls import Patch
-from .lesson_link import TRIED, step_of, with_lesson
+from .lesson_link import ROOM, TRIED, is_asking, step_of, with_lesson
 from .mending import mended_model, mended_text
 from .panel import Panel
 from .scene import UNIT, Scene
@@ -27,7 +28,6 @@ from .toolbar import DISPLAY, PIN, PINNED_OPTIONS, as_pin
 # For an empty address. Its weights look like a wave, as those of the perceptron's example do not.
 OPENING = "N=50&K=5&phi=0.2&gain=1.5&sigma=0.03"
 NO_PANEL = "The link names no panel that this network has. Showing the usual ones."
-ROOM = "room"  # the class that a page follows, which only the browser needs
 _BESIDE_THE_STATE = (ROOM, heading.TITLE.key, heading.CAPTION.key)
 _DEFAULTS = {key: parameter.default for key, parameter in OPTIONS.items()}
 
@@ -95,8 +95,8 @@ def _open_pinned(link: str, options: str) -> tuple[Scene, list[str]]:
 
 
 def draw(panel: Panel, scene: Scene) -> View:
-    view, pinned = explained(panel.draw, scene), pinned_scene(scene)
-    view = replace(view, hint=panel.hint_over(view))
+    view, pinned = explained(panel.view, scene), pinned_scene(scene)
+    view = replace(view, hint="" if are_hidden(scene) else panel.hint_over(view))
     if (
         view.offer
         and scene[HIDE]
@@ -107,7 +107,7 @@ def draw(panel: Panel, scene: Scene) -> View:
         return view
     if not panel.applies(pinned.model):
         return together(view, View(note="Its network has no such panel."))
-    return together(view, explained(panel.draw, pinned))
+    return together(view, explained(panel.view, pinned))
 
 
 def apply_edit(scene: Scene, element: str, text: str) -> tuple[Scene, list[str]]:
@@ -139,7 +139,11 @@ def patch(scene: Scene) -> Patch:
     shown, step, pinned = shown_panels(scene), step_of(scene), pinned_scene(scene)
     idle = {c.key for panel in PANELS.values() if panel not in shown for c in panel.controls}
     changes: Patch = {
-        "page": {"data-display": scene[DISPLAY], "data-lesson": bool(step)},
+        "page": {
+            "data-display": scene[DISPLAY],
+            "data-lesson": bool(step),
+            "data-answers": state_of(scene),
+        },
         "pinned": {"html": markup(differences(scene, pinned)) if pinned else ""},
         "fixed": {"html": markup(fixed.in_words(scene))},
         "explore": {"data-few": len(shown) <= 2},
@@ -182,7 +186,8 @@ def _restricted(scene: Scene, errors: list[ParameterError]) -> Scene:
         return [parameter.parse(text) for text in mended if text is not None]
 
     hidden = fixed.hidden_with([key for keys in given(HIDE) for key in keys])
-    return replace(scene, options={**scene.options, HIDE.key: hidden})
+    answers = "hidden" if is_asking(scene) or "hidden" in given(ANSWERS) else ANSWERS.default
+    return replace(scene, options={**scene.options, HIDE.key: hidden, ANSWERS.key: answers})
 
 
 def _used(scene: Scene, key: str) -> str:

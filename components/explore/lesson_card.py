@@ -25,12 +25,14 @@ def layout() -> Component:
     def prose(name: str) -> Component:
         return html.Div(id=f"lesson-{name}", className="prose")
 
+    closing = html.Button("Show the tally", id="poll-close")
+    poll = html.Div([html.P(id="poll-state", role="status"), closing], id="poll", hidden=True)
     return html.Section(
         [
             html.P(id="lesson-place"),
             html.Div([html.H2(id="lesson-title"), prose("text")], **attributes(aria_live="polite")),
             html.Div(
-                [html.H3("Predict, then try it"), prose("question"), PREDICTION.layout()],
+                [html.H3("Predict, then try it"), prose("question"), PREDICTION.layout(), poll],
                 id="lesson-task",
             ),
             html.Details(

@@ -26,9 +26,10 @@ CHOICE = Parameter(
 EDITION = Text("edition", "Edition", "Tells if the step's link has been changed since.", "")
 PLACE = (LESSON, STEP, CHOICE, EDITION)
 TRIED = "tried"  # in a step's link: with the change that the student is asked to try
+ROOM = "room"  # the class that a page follows, which only the browser needs
 # These hold for a whole lesson if its sender sets them, and for one step if its link does.
 _RESTRICTIONS = ("hide", "answers")
-_SENDERS = (*_RESTRICTIONS, "display", "title", "caption")
+SENDERS = (*_RESTRICTIONS, "display", "title", "caption")
 _NOT_A_STEPS = (*_RESTRICTIONS, "title", "caption", CHOICE.key, TRIED)
 
 
@@ -48,6 +49,10 @@ def step_of(scene: Scene) -> Step | None:
 
 def step_link(name: str, number: int, **more: str) -> str:
     return write_query({"lesson": name, "step": str(number)} | more)
+
+
+def question_name(name: str, number: int) -> str:
+    return f"{name}/{number}"
 
 
 def is_asking(scene: Scene) -> bool:
@@ -81,7 +86,7 @@ def with_lesson(
     own = {"panels": step.panel} | own
     edition, alerts = f"{zlib.crc32(write_query(own).encode()):08x}", []
     if place.get(EDITION.key, edition) != edition:
-        pairs = {key: text for key, text in pairs.items() if key in _SENDERS}
+        pairs = {key: text for key, text in pairs.items() if key in SENDERS}
         alerts.append("This step's link has been changed in the lesson's file, so it opens afresh.")
     if "v" not in pairs:  # or else the student has moved on from it, and the link has everything
         pairs = own | pairs

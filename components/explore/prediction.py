@@ -5,7 +5,7 @@ from dash.development.base_component import Component
 
 from ..view import attributes
 from .controls import Control, Option, Patch
-from .lesson_link import CHOICE, LESSON, STEP, find_lesson, is_asking, step_of
+from .lesson_link import CHOICE, LESSON, STEP, find_lesson, is_asking, question_name, step_of
 from .scene import Scene
 
 
@@ -24,7 +24,7 @@ class Prediction(Control):
             self.key: {
                 "html": "".join(buttons),
                 "value": str(scene[CHOICE]),
-                "data-question": f"{scene[LESSON]}/{scene[STEP]}",
+                "data-question": question_name(scene[LESSON], scene[STEP]),
                 "data-closed": not is_asking(scene),
             }
         }

@@ -76,4 +76,7 @@ def actions() -> list[Component]:
         "Listen", id="listen", title="Hear the series", **attributes(aria_pressed="false")
     )
     presets = html.Button("Presets", **attributes(data_dialog="presets"))
-    return [presets, PIN_BUTTON.layout(), listen, PROJECTOR.layout()]
+    lead = html.Button(
+        "Lead", id="lead", title="Let a class follow this page", **attributes(aria_pressed="false")
+    )
+    return [presets, PIN_BUTTON.layout(), listen, PROJECTOR.layout(), lead]

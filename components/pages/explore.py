@@ -1,10 +1,12 @@
 """Explore: the controls, the panels, and the two kinds of request that keep them current."""
 
+import threading
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
+from cachetools import TTLCache, cached
 from dash import html
 from dash.development.base_component import Component
 from flask import Blueprint, Response, request
@@ -16,8 +18,10 @@ from sgen_core.service import playback
 from sgen_core.service.budget import OverBudgetError
 from sgen_core.service.warmup import Stage, has_reached
 
+from .. import leading
 from ..api import compiling, in_turn, json_response
 from ..explore import heading, lesson_card, running_routes
+from ..explore.answers import REVEAL
 from ..explore.catalogue import CHOOSER, PANELS, shown_panels
 from ..explore.explorer import apply_edit, draw, open_link, patch
 from ..explore.lesson_link import CHOICE, EDITION, step_link
@@ -35,6 +39,7 @@ UNCAPTIONED = (heading.TITLE.key, heading.CAPTION.key, CHOICE.key, EDITION.key)
 
 routes = Blueprint("explore", __name__)
 routes.register_blueprint(running_routes.routes)
+routes.register_blueprint(leading.routes)
 # Frames are mostly Python. More threads would only fight for the GIL, and each keep its own heap.
 _painters = ThreadPoolExecutor(3, thread_name_prefix="frame")
 
@@ -46,14 +51,24 @@ def layout(query: Mapping[str, str]) -> Component:
             html.P(id="fixed"),
             group("More settings", [*DETAILS, RESEED]),
             group("Choose panels", [*VIEWING, CHOOSER]),
+            leading.corner_code(),
         ],
         className="rail",
         **attributes(aria_label="Controls"),
     )
     frames = [lesson_card.layout(), *map(_frame, PANELS.values())]
-    notices = [html.Div(id="alerts"), heading.layout(), _welcome(), html.P(id="pinned")]
+    notices = [
+        leading.follower_bar(),
+        html.Div(id="alerts"),
+        heading.layout(),
+        _welcome(),
+        REVEAL.layout(),
+        html.P(id="pinned"),
+    ]
     stage = html.Div([*notices, html.Div(frames, className="panels")], className="stage")
-    return html.Div([rail, stage, dialog("presets", "Presets", gallery())], id="explore")
+    return html.Div(
+        [rail, stage, dialog("presets", "Presets", gallery()), leading.lead_dialog()], id="explore"
+    )
 
 
 def _welcome() -> Component:
@@ -78,7 +93,15 @@ def frame() -> Any:
     """One frame of a drag: a link and an edit in; the new link, controls and live panels out."""
     if not has_reached(Stage.FRAMES, wait=1.5):
         return compiling()
+    if "led" in request.args:
+        return json_response(_frame_for_a_class(request.args.get("link", "")))
     return json_response(_painters.submit(_next_frame, request.args.to_dict()).result())
+
+
+@cached(TTLCache(maxsize=32, ttl=2), condition=threading.Condition())
+def _frame_for_a_class(link: str) -> dict[str, Any]:
+    """Drawn once for all the followers, who ask within a moment of each other."""
+    return _painters.submit(_next_frame, {"link": link}).result()
 
 
 def _next_frame(query: Mapping[str, str]) -> dict[str, Any]:

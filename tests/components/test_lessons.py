@@ -3,8 +3,9 @@ import re
 import numpy as np
 import pytest
 
-from components.explore.explorer import apply_edit, lesson_problems, open_link, patch
-from components.explore.lesson_card import step_link
+from components.explore.explorer import apply_edit, open_link, patch
+from components.explore.lesson_checks import lesson_problems
+from components.explore.lesson_link import step_link
 from components.explore.presets import PRESETS
 from components.explore.running_routes import setting_of
 from components.export import compute
@@ -99,9 +100,9 @@ def test_each_step_shows_what_its_text_claims(name, number):
     assert step.shows
     assert bool(step.then_shows) == bool(step.edits)
     for claim in step.shows:
-        assert_shows(step_link(name, number), step.panel, claim)
+        assert_shows(step_link(name, number, choice="0"), step.panel, claim)
     for claim in step.then_shows:
-        assert_shows(step_link(name, number, tried="on"), step.panel, claim)
+        assert_shows(step_link(name, number, tried="on", pin=""), step.panel, claim)
 
 
 def test_lessons_and_presets_open_with_no_alert():
