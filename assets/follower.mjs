@@ -123,6 +123,6 @@ export class Follower {
   voteInWords() {
     if (!this.ownChoice) return "Choose one. Nobody sees who chose what.";
     if (this.sent !== `${this.poll.poll} ${this.ownChoice}`) return "Sending your choice…";
-    return this.refusal ?? "Counted. You can change it until the tally is shown.";
+    return this.refusal ?? "Counted. You may still change it.";
   }
 }

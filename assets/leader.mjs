@@ -100,10 +100,8 @@ export class Leader {
     setAttribute(element("lead"), "aria-pressed", String(Boolean(this.key)));
     setText(element("leading-link"), link);
     setText(element("leading-warning"), this.problem ?? failed ?? waiting ?? warning ?? "");
-    for (const picture of ["leading-code", "leading-corner"].map(element)) {
-      setAttribute(picture, "hidden", !code);
-      setAttribute(picture, "src", code ?? false);
-    }
+    setAttribute(element("leading-code"), "hidden", !code);
+    setAttribute(element("leading-code"), "src", code ?? false);
     const { name, isOpen } = shownQuestion();
     if (!this.key || !name) return showPoll({});
     const { votes = 0, tally } = this.poll?.question === name ? this.poll : {};

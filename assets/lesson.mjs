@@ -16,6 +16,20 @@ export function turnByClicker(event) {
   if (!button.hidden) button.click();
 }
 
+// On a phone the card fills half the screen, and what a change does may lie under the dock.
+function showResult({ type, target }) {
+  if (!PHONE.matches || !target.closest(type === "input" ? ".rail" : "#lesson-try")) return;
+  document.querySelector(".panel[data-pointed] .view")?.scrollIntoView({ block: "nearest" });
+}
+
+function showAnswer({ target }) {
+  if (target.matches("#lesson-reveal[open]")) target.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener("input", showResult);
+document.addEventListener("click", showResult);
+document.addEventListener("toggle", showAnswer, true);
+
 let shownStep = "";
 
 // After a patch: a new step starts with its card, its controls and its panel in sight.

@@ -50,9 +50,8 @@ export function interceptChoices(take) {
 export function showPoll({ tally, words = "", canClose = false }) {
   const total = tally?.reduce((sum, count) => sum + count, 0);
   [...element("choice").children].forEach((button, i) => {
-    const share = `${Math.round((100 * tally?.[i]) / total)}%`;
-    setText(button.lastChild, total ? `${tally[i]} · ${share}` : "");
-    setAttribute(button, "style", total ? `--share: ${share}` : "");
+    setText(button.lastChild, total ? `${tally[i]} of ${total}` : "");
+    setAttribute(button, "style", total ? `--share: ${(100 * tally[i]) / total}%` : "");
   });
   setAttribute(element("poll"), "hidden", !words);
   setAttribute(element("poll-close"), "hidden", !canClose);

@@ -126,12 +126,12 @@ function codeOf({ code, link }) {
 function fillForm(form) {
   const box = ([value, label, isTicked]) =>
     `<label><input type="checkbox" value="${value}"${isTicked ? " checked" : ""}><span>${label}</span></label>`;
-  for (const name of WORDS) part(name).value = form[name];
+  for (const name of WORDS) part(`own-${name}`).value = form[name];
   for (const name of TICKS) part(name).innerHTML = form[name].map(box).join("");
   part("choices").hidden = false;
 }
 
 function readForm() {
   const ticked = (name) => [...part(name).querySelectorAll(":checked")].map((box) => box.value);
-  return Object.fromEntries([...WORDS.map((name) => [name, part(name).value]), ...TICKS.map((name) => [name, ticked(name)])]);
+  return Object.fromEntries([...WORDS.map((name) => [name, part(`own-${name}`).value]), ...TICKS.map((name) => [name, ticked(name)])]);
 }

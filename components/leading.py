@@ -47,11 +47,6 @@ def lead_dialog() -> Component:
     )
 
 
-def corner_code() -> Component:
-    """For those who come late."""
-    return html.Img(id="leading-corner", alt="QR code to follow this class", hidden=True)
-
-
 def follower_bar() -> Component:
     buttons = [
         html.Button("Rejoin", id="following-rejoin"),

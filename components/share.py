@@ -56,8 +56,8 @@ def layout(address: str, is_explore: bool) -> list[Component]:
         return html.Fieldset([html.Legend(legend), html.Div(id=f"share-{name}")])
 
     choices = [
-        *box("title", TITLE.label, maxlength=LONGEST[TITLE.key]),
-        *box("caption", CAPTION.label, maxlength=LONGEST[CAPTION.key]),
+        *box("own-title", TITLE.label, maxlength=LONGEST[TITLE.key]),
+        *box("own-caption", CAPTION.label, maxlength=LONGEST[CAPTION.key]),
         ticks("controls", "Controls to show"),
         ticks("panels", "Panels to show"),
         ticks("answers", "Answers"),

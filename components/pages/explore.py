@@ -51,7 +51,6 @@ def layout(query: Mapping[str, str]) -> Component:
             html.P(id="fixed"),
             group("More settings", [*DETAILS, RESEED]),
             group("Choose panels", [*VIEWING, CHOOSER]),
-            leading.corner_code(),
         ],
         className="rail",
         **attributes(aria_label="Controls"),
