@@ -18,7 +18,7 @@ from .addresses import qr_code, reach_of_links, reach_of_this_server
 from .explore import fixed
 from .explore.answers import ANSWERS
 from .explore.catalogue import HIDE, SHOWN, shown_panels
-from .explore.controls import _input as native_input
+from .explore.controls import native_input
 from .explore.explorer import open_link
 from .explore.heading import CAPTION, LONGEST, TITLE, shortened
 from .explore.lesson_link import LESSON, outside_lessons
