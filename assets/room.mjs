@@ -50,7 +50,7 @@ export function interceptChoices(take) {
 export function showPoll({ tally, words = "", canClose = false }) {
   const total = tally?.reduce((sum, count) => sum + count, 0);
   [...element("choice").children].forEach((button, i) => {
-    setText(button.lastChild, total ? `${tally[i]} of ${total}` : "");
+    setText(button.lastChild, total ? String(tally[i]) : "");
     setAttribute(button, "style", total ? `--share: ${(100 * tally[i]) / total}%` : "");
   });
   setAttribute(element("poll"), "hidden", !words);
