@@ -49,7 +49,7 @@ const CLICKS = {
   "#copy-link": (button) => share.copyLink(button),
   "#copied-offer": offerSaving,
   "#lead": lead,
-  "#listen": (button, event) => listen(button, explore.link, event),
+  "#listen": (button, event) => listen(button, `api/sound?${new URLSearchParams({ link: explore.link })}`, event),
 };
 startDisplay(CLICKS, repaint, () => explore?.player.moveOrStop());
 document.addEventListener("keydown", turnByClicker);

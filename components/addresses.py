@@ -32,16 +32,16 @@ def public_address() -> str:
 
 def reach_of_links(page: str) -> Reach:
     """`page` is the address at which the visitor sees this server."""
-    return _reach(public_address()) if public_address() else reach_of_this_server(page)
+    return reach_at(public_address()) if public_address() else reach_of_this_server(page)
 
 
 def reach_of_this_server(page: str) -> Reach:
-    reach = _reach(urljoin(page, "."))
+    reach = reach_at(urljoin(page, "."))
     classroom = current_app.config.get("CLASSROOM_ADDRESS")
-    return _reach(classroom) if classroom and reach.is_only_here else reach
+    return reach_at(classroom) if classroom and reach.is_only_here else reach
 
 
-def _reach(base: str) -> Reach:
+def reach_at(base: str) -> Reach:
     host = urlsplit(base).hostname or ""
     try:
         number = ipaddress.ip_address(host)

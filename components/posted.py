@@ -34,11 +34,17 @@ class Posted:
     def many(self, key: str, kind: type[Value]) -> list[Value]:
         return [Posted({key: value}).one(key, kind) for value in self.one(key, list)]
 
+    def named(self, key: str, kind: type[Value]) -> dict[str, Value]:
+        values = self.one(key, dict)
+        return {name: Posted({key: value}).one(key, kind) for name, value in values.items()}
 
-def posted(answer: Callable[[Posted], Any]) -> Callable[[], Response]:
+
+def posted(
+    answer: Callable[[Posted], Any], largest: int = LARGEST_REQUEST
+) -> Callable[[], Response]:
     @wraps(answer)
     def route() -> Response:
-        request.max_content_length = LARGEST_REQUEST
+        request.max_content_length = largest
         try:
             return json_response(answer(Posted(_body())))
         except RefusalError as error:

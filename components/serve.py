@@ -18,19 +18,28 @@ def add_command(commands: Any, create_server: Callable[[], Any]) -> None:
     parser.add_argument("--host", help="the address to listen on; by default this machine only")
     parser.add_argument("--port", type=int, help=f"by default the first free one from {FIRST_PORT}")
     parser.add_argument("--classroom", action="store_true", help="serve the local network too")
-    parser.add_argument("--lessons", type=Path, metavar="FOLDER", help="add your own lessons")
-    parser.add_argument("--public-url", metavar="URL", help="point links at a department's server")
+    add_settings(parser)
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.set_defaults(run=partial(serve, create_server))
 
 
-def serve(create_server: Callable[[], Any], options: argparse.Namespace) -> None:
+def add_settings(parser: argparse.ArgumentParser) -> None:
+    """Those that `sgen publish` has too."""
+    parser.add_argument("--lessons", type=Path, metavar="FOLDER", help="add your own lessons")
+    parser.add_argument("--public-url", metavar="URL", help="point links at a department's server")
+
+
+def apply_settings(options: argparse.Namespace) -> None:
     if options.lessons:
         if not options.lessons.is_dir():
             raise OSError(f"there is no folder {options.lessons} to take lessons from")
         os.environ["SGEN_LESSONS"] = str(options.lessons)
     if options.public_url:
         os.environ["SGEN_PUBLIC_URL"] = options.public_url
+
+
+def serve(create_server: Callable[[], Any], options: argparse.Namespace) -> None:
+    apply_settings(options)
     host = options.host or (EVERYWHERE if options.classroom else LOOPBACK)
     listener = listen(host, options.port)
     os.environ["SGEN_HOSTS"] = f"{os.environ.get('SGEN_HOSTS', '')},{host}"  # it may be a name

@@ -15,13 +15,15 @@ from ..lessons import lesson_files, read_lesson
 from ..view import rich
 from . import Page
 
+PURPOSE = "Each takes a few minutes: predict what will happen, try it, and see why."
+
 
 def layout(query: Mapping[str, str]) -> Component:
     cards = [_card(name, path) for name, path in lesson_files().items()]
     return html.Div(
         [
             html.H2("Lessons"),
-            html.P("Each takes a few minutes: predict what will happen, try it, and see why."),
+            html.P(PURPOSE),
             html.Ol(cards, className="lessons"),
             html.H2("Presets"),
             presets.gallery(),

@@ -37,8 +37,8 @@ def assert_shows(link, panel, claim):
     panel, claim = claim.split(" > ") if " > " in claim else (panel, claim)
     view = compute("panel", name=panel, link=link)
     if bounds := re.fullmatch(r"(.+): (\S+) to (\S+)", claim):
-        reading = next(row for row in view.readings if row.label.startswith(bounds[1]))
-        assert float(bounds[2]) <= first_number(reading.measured) <= float(bounds[3])
+        reading = next(row for row in view.readings if row[0].startswith(bounds[1]))
+        assert float(bounds[2]) <= first_number(reading[1]) <= float(bounds[3])
     else:
         assert claim in " ".join([view.note, *(cell for row in view.readings for cell in row)])
 
