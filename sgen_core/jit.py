@@ -34,7 +34,7 @@ def _imported_by(path: Path) -> list[Path]:
 
 
 @cache
-def _stamp(source: Path) -> int:
+def stamp(source: Path) -> int:
     """Of a kernel's file and all that it imports, at any remove. numba looks at the first alone,
     though a constant or a helper from any of them can be compiled in."""
     reached, waiting = {source}, [source]
@@ -69,8 +69,8 @@ class _CheckedFiles(IndexDataCacheFile):
 class _KernelCache(FunctionCache):
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        stamp = self._impl.locator.get_source_stamp(), _stamp(Path(inspect.getfile(function)))
-        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+        stamps = self._impl.locator.get_source_stamp(), stamp(Path(inspect.getfile(function)))
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamps)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # a full disk costs the next start its time, and nothing else

@@ -4,6 +4,13 @@ import math
 
 import numpy as np
 
+TRANSFERS = {"tanh": np.tanh, "sin": np.sin, "sign": lambda h: np.where(h >= 0, 1.0, -1.0)}
+
+
+def forcing(model, start, count):
+    t = np.arange(start, start + count)
+    return model.bias + model.drive * np.cos(2 * np.pi * model.drive_k * t / model.N)
+
 
 def mode(N, K, phi, R=1.0):
     return np.array(
@@ -17,25 +24,27 @@ def ring(W):
     return np.array([[[0.0, *W][(j - i) % size] for j in range(size)] for i in range(size)])
 
 
-def generate(J, beta, past, noise, readout=None):
+def generate(J, beta, past, noise, readout=None, f=np.tanh, forcing=None, biases=0):
     """Eq 4 and 11. J is (hidden, N) and `past` is oldest first. Returns series and output."""
     J = np.atleast_2d(J)
     readout = np.ones(len(J)) if readout is None else np.array(readout)
     series, output = list(past), []
-    for kick in noise:
+    for t, kick in enumerate(noise):
         newest_first = series[: -J.shape[1] - 1 : -1]
-        output.append(readout @ np.tanh(beta * (J @ newest_first)))
+        outside = biases + (0 if forcing is None else forcing[t])
+        output.append(readout @ f(beta * (J @ newest_first) + outside))
         series.append(output[-1] + kick)
     return np.array(series[len(past) :]), np.array(output)
 
 
-def sweep(J, beta, state, noise, parallel):
+def sweep(J, beta, state, noise, parallel, f=math.tanh, forcing=None):
     """Eq 13, or its sequential form from the last unit down. `noise` is (sweeps, units)."""
     state, series = np.array(state), []
-    for kicks in noise:
+    for t, kicks in enumerate(noise):
+        outside = np.broadcast_to(0 if forcing is None else forcing[t], len(state))
         seen = state.copy() if parallel else state
         for i in reversed(range(len(state))):
-            state[i] = math.tanh(beta * (J[i] @ seen)) + kicks[i]
+            state[i] = f(beta * (J[i] @ seen) + outside[i]) + kicks[i]
         series.append(state.copy())
     return np.array(series)
 

@@ -192,6 +192,8 @@ SLIDERS: list[Control] = [
 ]
 _SPECIAL: dict[str, Control] = {
     "R": Slider(Field("R"), [step / 100 for step in range(201)]),
+    "bias": Slider(Field("bias"), [step / 50 for step in range(-100, 101)]),
+    "drive": Slider(Field("drive"), [0, *geometric_stops(0.01, 3, 1.06)]),
     "gain": Box(Gain("gain")),
     "start": Menu(Field("start"), _starts),
 }

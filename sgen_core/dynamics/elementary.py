@@ -1,4 +1,4 @@
-"""tanh, log and the unit circle with no library calls, for packs and scalars.
+"""tanh, sin, sign, log and the unit circle with no library calls, for packs and scalars.
 
 Each is a classical expansion, taken far enough to be right to a few units in the last place.
 """
@@ -28,6 +28,14 @@ _NEAR = 4.0
 _ARTANH = tuple(1 / k for k in range(1, 20, 2))
 _SINE = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(8))
 _COSINE = tuple((-1) ** k / math.factorial(2 * k) for k in range(9))
+_WIDE_SINE = tuple(
+    tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(first, 12, 4)) for first in range(4)
+)
+# π in three parts. The first two are short, so that their whole multiples are exact within reach.
+_PI_HIGH = math.floor(math.pi * 2**24) / 2**24
+_PI_MIDDLE, _PI_LOW = math.pi - _PI_HIGH, math.sin(math.pi)
+SINE_REACH = 1e8
+_SHIFT = 1.5 * 2**52  # adding it rounds to a whole number, whose parity is the last bit
 _SQRT_HALF_BITS, _ONE_BITS, _TWO_52_BITS = np.array([math.sqrt(0.5), 1, 2**52]).view(np.uint64)
 
 
@@ -53,6 +61,27 @@ def lone_tanh(x: float) -> float:
     if abs(x) < _NEAR:
         return x * _polynomial(_NEAR_TOP, x * x) / _polynomial(_NEAR_BOTTOM, x * x)
     return tanh(x)
+
+
+@inlined
+def rounded(x: Pack) -> Pack:
+    return (x + _SHIFT) - _SHIFT
+
+
+@inlined
+def sin(x: Pack) -> Pack:
+    """For |x| < SINE_REACH, as ±sin(x − nπ) with the nearest n (Cody and Waite, 1980)."""
+    shifted = fma(x, 1 / math.pi, _SHIFT)
+    n = shifted - _SHIFT
+    rest = fma(n, -_PI_LOW, fma(n, -_PI_MIDDLE, fma(n, -_PI_HIGH, x)))
+    signed = reinterpret(reinterpret(rest) ^ (reinterpret(shifted) << np.uint64(63)))
+    return clamp(signed * _polynomial(_WIDE_SINE, rest * rest), -1.0, 1.0)
+
+
+@inlined
+def sign(x: Pack) -> Pack:
+    """+1 at either zero: adding 0 turns −0 into 0."""
+    return reinterpret(reinterpret(x + 0.0) >> np.uint64(63) << np.uint64(63) | _ONE_BITS)
 
 
 @inlined

@@ -11,9 +11,10 @@ import numpy as np
 from ..arrays import Complexes, Floats, Integers, Keys
 from ..jit import kernel
 from ..models.model import Model
+from ..models.transfer import Transfer
 from ..models.wiring import ModeLine, waves
 from ..simd import WIDTH, aligned_zeros, at_most, fma, load, store
-from .elementary import tanh
+from .neuron import Forcing, forcing_at, respond
 from .noise import STRIDE, noise_pair, trial_keys
 
 NEVER = np.iinfo(np.int64).max
@@ -23,20 +24,23 @@ class Recipe(NamedTuple):
     """What all the trials share."""
 
     basis: Complexes  # (N, modes): exp(−2πiKs/N)
-    drive: Complexes  # (N, modes): β c exp(2πiKs/N)
+    coupling: Complexes  # (N, modes): β c exp(2πiKs/N)
     readout: Floats
     sigma: float
     gaussian: bool
     start: Floats
     start_sums: Complexes
+    start_time: int
+    forcing: Forcing
 
     @classmethod
-    def of(cls, model: Model, line: ModeLine, start: Floats) -> Self:
+    def of(cls, model: Model, line: ModeLine, start: Floats, time: int = 0) -> Self:
         wave = np.ascontiguousarray(waves(line.K, line.N, np.arange(line.N)).T)
-        drive = model.beta * line.coefficient * wave
+        coupling = model.beta * line.coefficient * wave
         gaussian = model.noise == "gaussian"
         sums = (wave.conj() * start[:, None]).sum(axis=0)
-        return cls(wave.conj(), drive, line.readout, model.sigma, gaussian, start, sums)
+        shared = wave.conj(), coupling, line.readout, model.sigma, gaussian
+        return cls(*shared, start, sums, time, Forcing.of(model))
 
 
 class Lanes(NamedTuple):
@@ -60,32 +64,36 @@ class Lanes(NamedTuple):
 
 
 def first_passages(
-    model: Model, line: ModeLine, start: Floats, trials: range, max_steps: int
+    model: Model, line: ModeLine, start: Floats, trials: range, max_steps: int, time: int = 0
 ) -> Integers:
-    """For each trial, the first step at which another mode rivals the first, or NEVER."""
-    recipe = Recipe.of(model, line, start)
+    """For each trial, the first step at which another mode rivals the first, or NEVER.
+
+    Only the first hidden unit's modes are rivals. `time` is the drive's clock at the start.
+    """
+    recipe = Recipe.of(model, line, start, time)
     lanes, keys = Lanes.empty(recipe), trial_keys(model.seed, trials)
     times = np.zeros(len(keys), np.int64)
     running, begun = np.full(WIDTH, -1), 0
     while begun < len(keys) or running.max() >= 0:  # back in Python now and then, for Ctrl-C
-        begun = _run_trials(recipe, lanes, keys, max_steps, running, begun, times)
+        begun = _run_trials(recipe, model.f, lanes, keys, max_steps, running, begun, times)
     return times
 
 
 def fourier_sums(
-    model: Model, line: ModeLine, start: Floats, trials: range, readings: int
+    model: Model, line: ModeLine, start: Floats, trials: range, readings: int, time: int = 0
 ) -> Complexes:
     """Each mode's F after every 2N steps, as (trials, readings, modes)."""
-    recipe = Recipe.of(model, line, start)
+    recipe = Recipe.of(model, line, start, time)
     keys = trial_keys(model.seed, trials)
     sums = np.empty((len(keys), readings, len(line.K)), complex)
-    _record_sums(recipe, Lanes.empty(recipe), keys, sums)
+    _record_sums(recipe, model.f, Lanes.empty(recipe), keys, sums)
     return sums
 
 
 @kernel
 def _run_trials(
     recipe: Recipe,
+    f: Transfer,
     lanes: Lanes,
     keys: Keys,
     max_steps: int,
@@ -106,18 +114,18 @@ def _run_trials(
                 begun += 1
         if running.max() < 0:
             break
-        _two_laps(recipe, lanes)
+        _two_laps(recipe, f, lanes)
     return begun
 
 
 @kernel
-def _record_sums(recipe: Recipe, lanes: Lanes, keys: Keys, sums: Complexes) -> None:
+def _record_sums(recipe: Recipe, f: Transfer, lanes: Lanes, keys: Keys, sums: Complexes) -> None:
     for first in range(0, len(keys), WIDTH):
         count = min(WIDTH, len(keys) - first)
         for lane in range(count):
             _load(recipe, lanes, lane, keys[first + lane])
         for reading in range(sums.shape[1]):
-            _two_laps(recipe, lanes)
+            _two_laps(recipe, f, lanes)
             for lane in range(count):
                 row = sums[first + lane, reading]
                 for m in range(len(row)):
@@ -134,14 +142,17 @@ def _load(recipe: Recipe, lanes: Lanes, lane: int, key: np.uint64) -> None:
 
 
 @kernel
-def _two_laps(recipe: Recipe, lanes: Lanes) -> None:
+def _two_laps(recipe: Recipe, f: Transfer, lanes: Lanes) -> None:
     """2N steps, after which the window is back at slot 0 and no noise pair is half used."""
-    basis, drive, readout, sigma, gaussian, _, _ = recipe
+    basis, coupling, readout, sigma, gaussian, _, _, start_time, forcing = recipe
     window, real, imag, counters, time, passage = lanes
     N, modes = basis.shape
     modes_per_unit = modes // len(readout)
     counter, done = load(counters, 0), 0
     zero = spare = 0 * load(real, 0)
+    clocks = np.empty(WIDTH)
+    for lane in range(WIDTH):
+        clocks[lane] = start_time + time[lane]
     for step in range(2 * N):
         slot = step if step < N else step - N
         if step % 2:
@@ -149,12 +160,15 @@ def _two_laps(recipe: Recipe, lanes: Lanes) -> None:
         else:
             new, spare = noise_pair(counter, sigma, gaussian)
             counter += STRIDE + STRIDE
+        forced = zero + forcing.bias
+        if forcing.drive:
+            forced = forcing_at(forcing, load(clocks, 0) + step)
         for h in range(len(readout)):
-            field = zero
+            field = forced
             for m in range(h * modes_per_unit, (h + 1) * modes_per_unit):
-                c = drive[slot, m]
+                c = coupling[slot, m]
                 field = fma(c.real, load(real, m), fma(-c.imag, load(imag, m), field))
-            new = fma(readout[h], tanh(field), new)
+            new = fma(readout[h], respond(f, field, step), new)
         change = new - load(window, slot)
         store(window, slot, new)
         first_power, rivalled = zero, 0
@@ -165,7 +179,7 @@ def _two_laps(recipe: Recipe, lanes: Lanes) -> None:
             store(imag, m, y)
             if m == 0:
                 first_power = fma(x, x, y * y)
-            else:
+            elif m < modes_per_unit:
                 rivalled |= at_most(first_power, fma(x, x, y * y))
         rivalled &= ~done
         if rivalled:

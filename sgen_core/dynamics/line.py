@@ -1,31 +1,42 @@
-"""Kernels for a delay line: S^t = Σ_h w_h tanh(β Σ_j J^h_j S^(t−j)) + η^t.
+"""Kernels for a delay line: S^t = Σ_h w_h f(β Σ_j J^h_j S^(t−j) + forcing) + η^t.
 
 `values` holds N past values, oldest first, and then the noise of each step to come. A kernel adds
 the output to that noise in place, which leaves the stored series there.
 """
 
+from typing import NamedTuple, Self
+
+import numpy as np
+
 from ..arrays import Complexes, Floats
 from ..jit import kernel, reordering_kernel
-from ..simd import fma
-from .elementary import lone_tanh
+from ..models.transfer import Transfer
+from ..models.wiring import DenseLayer
+from ..simd import WIDTH, fma, load, total
+from .neuron import respond, respond_alone
 
 # Left alone, rounding in the sliding sums would act as a mode that never decays.
 LAPS_BETWEEN_REBUILDS = 8
 
 
 @kernel
-def advance_modes(
-    turn: Complexes, drive: Complexes, readout: Floats, values: Floats, output: Floats
+def slide_modes(
+    turn: Complexes,
+    coupling: Complexes,
+    readout: Floats,
+    f: Transfer,
+    values: Floats,
+    output: Floats,
 ) -> None:
-    """O(modes) a step. `turn` is z = exp(2πiK/N) and `drive` is β c, grouped by hidden unit.
+    """O(modes) a step. `turn` is z = exp(2πiK/N) and `coupling` is β c, grouped by hidden unit.
 
     The field is Re(β c Z) with the sliding sum Z = Σ_j z^j S^(t−j). Each step must wait for the one
     before, so the newest value is kept out of the sums and enters the field last.
     """
     N = len(values) - len(output)
     modes_per_unit = len(turn) // len(readout)
-    drive = drive * turn
-    newest_weight = drive.real.copy().reshape(len(readout), modes_per_unit).sum(axis=1)
+    coupling = coupling * turn
+    newest_weight = coupling.real.copy().reshape(len(readout), modes_per_unit).sum(axis=1)
     older = turn.copy()  # Σ_{j=2..N} z^(j−1) S^(t−j)
     span = max(LAPS_BETWEEN_REBUILDS * N, 256)
     for begin in range(0, len(output), span):
@@ -35,29 +46,113 @@ def advance_modes(
                 older[m] = turn[m] * (older[m] + values[t])
         newest = values[begin + N - 1]
         for t in range(begin, min(begin + span, len(output))):
-            oldest, total = values[t], 0.0
+            oldest, summed = values[t], 0.0
             for h in range(len(readout)):
-                field = 0.0
+                field = output[t]
                 for m in range(h * modes_per_unit, (h + 1) * modes_per_unit):
-                    field += (drive[m] * older[m]).real
+                    field += (coupling[m] * older[m]).real
                     older[m] = turn[m] * (older[m] + newest) - oldest
-                total = fma(readout[h], lone_tanh(fma(newest_weight[h], newest, field)), total)
-            output[t] = total
-            values[t + N] = newest = total + values[t + N]
+                field = fma(newest_weight[h], newest, field)
+                summed = fma(readout[h], respond_alone(f, field, t), summed)
+            output[t] = summed
+            values[t + N] = newest = summed + values[t + N]
+
+
+@kernel
+def advance_modes(
+    turn: Complexes,
+    coupling: Complexes,
+    readout: Floats,
+    f: Transfer,
+    time: int,
+    values: Floats,
+    output: Floats,
+) -> None:
+    """As `slide_modes`, with rounding that does not depend on where a run was interrupted.
+
+    Chaos would magnify such a difference. So the clock is cut into laps of N steps, and a field has
+    two parts that only ever grow: what is left of the last lap, summed backwards, and this lap.
+    """
+    N, hidden = len(values) - len(output), len(readout)
+    modes_per_unit = len(turn) // hidden
+    ahead = coupling * turn
+    newest_weight = ahead.real.copy().reshape(hidden, modes_per_unit).sum(axis=1)
+    left, older = np.empty((hidden, N)), turn.copy()
+    for lap in range(-(time % N), len(output), N):
+        begin = max(lap, 0)
+        left[:] = 0
+        for m in range(len(turn)):
+            back, later, own = turn[m].conjugate(), 0j, left[m // modes_per_unit]
+            for slot in range(N - 1, begin - lap - 1, -1):
+                carried = complex(
+                    fma(-back.imag, later.imag, values[lap + slot]), back.imag * later.real
+                )
+                later = complex(
+                    fma(back.real, later.real, carried.real),
+                    fma(back.real, later.imag, carried.imag),
+                )
+                own[slot] += (coupling[m] * later).real
+        older[:], newest = 0, 0.0
+        for t in range(lap, begin):
+            for m in range(len(turn)):
+                older[m] = turn[m] * (older[m] + newest)
+            newest = values[t + N]
+        for t in range(begin, min(lap + N, len(output))):
+            summed = 0.0
+            for h in range(hidden):
+                field = output[t] + left[h, t - lap]
+                for m in range(h * modes_per_unit, (h + 1) * modes_per_unit):
+                    field += (ahead[m] * older[m]).real
+                    older[m] = turn[m] * (older[m] + newest)
+                field = fma(newest_weight[h], newest, field)
+                summed = fma(readout[h], respond_alone(f, field, t), summed)
+            output[t] = summed
+            values[t + N] = newest = summed + values[t + N]
 
 
 @reordering_kernel
 def dot(a: Floats, b: Floats) -> float:
-    total = 0.0
+    summed = 0.0
     for i in range(len(a)):
-        total += a[i] * b[i]
-    return total
+        summed += a[i] * b[i]
+    return summed
 
 
 @kernel
-def advance_dense(drive: Floats, values: Floats, output: Floats) -> None:
-    """O(N) a step. `drive` is β J, with the weight of the oldest value first."""
-    N = len(drive)
+def advance_dense(coupling: Floats, f: Transfer, values: Floats, output: Floats) -> None:
+    """O(N) a step. `coupling` is β J, with the weight of the oldest value first."""
+    N = len(coupling)
     for t in range(len(output)):
-        output[t] = lone_tanh(dot(drive, values[t : t + N]))
+        output[t] = respond_alone(f, dot(coupling, values[t : t + N]) + output[t], t)
+        values[t + N] += output[t]
+
+
+class PackedLayer(NamedTuple):
+    """A layer as the kernel reads it: a hidden unit in each lane, padded with silent ones."""
+
+    coupling: Floats  # β J as (N, hidden), with the weights of the oldest value first
+    biases: Floats
+    readout: Floats
+    offset: float
+
+    @classmethod
+    def of(cls, layer: DenseLayer, beta: float) -> Self:
+        rows = np.vstack([beta * layer.J.T[::-1], layer.biases, layer.readout])
+        rows = np.ascontiguousarray(np.pad(rows, ((0, 0), (0, -len(layer.J) % WIDTH))))
+        return cls(rows[:-2], rows[-2], rows[-1], float(layer.offset))
+
+
+@kernel
+def advance_layer(layer: PackedLayer, f: Transfer, values: Floats, output: Floats) -> None:
+    """O(N × hidden) a step."""
+    coupling, biases, readout, offset = layer
+    N, packs = len(coupling), len(biases) // WIDTH
+    for t in range(len(output)):
+        terms = 0 * load(readout, 0)
+        for pack in range(packs):
+            fields = load(biases, pack) + output[t]
+            for j in range(N):
+                fields = fma(load(coupling, j * packs + pack), values[t + j], fields)
+            terms = fma(load(readout, pack), respond(f, fields, t), terms)
+        output[t] = offset + total(terms)
         values[t + N] += output[t]

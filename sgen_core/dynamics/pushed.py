@@ -19,14 +19,14 @@ STEEPEST_TILT = 0.8  # of uniform noise, which must keep some density at both of
 
 
 class PushedLine(NamedTuple):
-    """A perceptron, laid out as in `lanes`. A push p adds p × its mode's field to the noise."""
+    """A tanh perceptron, as in `lanes`. A push p adds p × its mode's field to the noise."""
 
     cuts: Integers  # the steps of a lap at which its parts begin, and its length
     lead: float  # a rival with this multiple of the first mode's amplitude has won
     sigma: float
     gaussian: bool
     basis: Complexes
-    drive: Complexes
+    coupling: Complexes
 
 
 class PushedMap(NamedTuple):
@@ -73,7 +73,7 @@ def _tilted(noise: Pack, mean: Pack, sigma: float, gaussian: bool) -> tuple[Pack
 def _line_steps(
     line: PushedLine, part: int, state: Floats, push: Floats, keys: Keys, odds: Floats
 ) -> int:
-    cuts, lead, sigma, gaussian, basis, drive = line
+    cuts, lead, sigma, gaussian, basis, coupling = line
     modes, counter, won = basis.shape[1], load(keys, 0), 0
     zero = spare = gained = 0 * load(state, 0)
     for slot in range(cuts[part], cuts[part + 1]):
@@ -84,7 +84,7 @@ def _line_steps(
             counter += STRIDE + STRIDE
         field = mean = zero
         for m in range(modes):
-            c = drive[slot, m]
+            c = coupling[slot, m]
             own = fma(c.real, load(state, m), -c.imag * load(state, modes + m))
             field, mean = field + own, fma(load(push, m), own, mean)
         noise, gain = _tilted(noise, mean, sigma, gaussian)

@@ -1,11 +1,11 @@
-"""Kernels for a ring of N + 1 units: S_i ← tanh(β Σ_j J_ij S_j) + η_i, for i from N + 1 down to 1.
+"""Kernels for a ring of N + 1 units: S_i ← f(β Σ_j J_ij S_j + forcing) + η_i, from the last down.
 
 The sequential rule uses each new value at once; the parallel rule uses only the last sweep's.
 `values` holds the state in its first row and a sweep's noise in each later one. A kernel adds the
 output to that noise in place, which leaves the stored states there.
 
-Given `slopes`, a sweep multiplies each field by its unit's slope in place of taking tanh. That is
-the tangent map, which carries a small disturbance.
+A sweep overwrites the forcing in `fields` with the whole fields, and puts the output in `out`. The
+two may be one array.
 """
 
 from typing import NamedTuple, Self
@@ -14,10 +14,11 @@ import numpy as np
 
 from ..arrays import Floats, Integers
 from ..jit import inlined, kernel
+from ..models.transfer import Transfer
 from ..models.wiring import FEW_MODES, ModeRing, waves
 from ..simd import WIDTH, Pack, aligned_zeros, fma, load, store, total
-from .elementary import tanh
 from .line import dot
+from .neuron import Response, respond
 
 
 class PackedModes(NamedTuple):
@@ -34,17 +35,17 @@ class PackedModes(NamedTuple):
     def of(cls, ring: ModeRing, beta: float) -> Self:
         turn = waves(ring.K, ring.N, 1)
         own = ring.first_mode[:, None] + np.arange(ring.coefficient.shape[1])
-        drive = beta * ring.coefficient * turn[own]
+        coupling = beta * ring.coefficient * turn[own]
         first = ring.first_mode
         if own.shape[1] > FEW_MODES:
             first = first // WIDTH * WIDTH  # so that a row's packs are those that hold the sums
         places = own - first[:, None]
         real, imag = np.zeros((2, len(own), _room(places.max() + 1)))
-        np.put_along_axis(real, places, drive.real, axis=1)
-        np.put_along_axis(imag, places, -drive.imag, axis=1)
+        np.put_along_axis(real, places, coupling.real, axis=1)
+        np.put_along_axis(imag, places, -coupling.imag, axis=1)
         cos, sin = np.zeros((2, _room(len(turn))))
         cos[: len(turn)], sin[: len(turn)] = turn.real, turn.imag
-        return cls(cos, sin, real, imag, drive.real.sum(axis=1), first)
+        return cls(cos, sin, real, imag, coupling.real.sum(axis=1), first)
 
 
 def _room(count: int) -> int:
@@ -92,14 +93,15 @@ def _rebuild(cos: Floats, sin: Floats, state: Floats, x: Floats, y: Floats) -> N
         store(y, pack, v)
 
 
-@inlined
-def _respond(field: float, slopes: Floats | None, unit: int) -> float:
-    return tanh(field) if slopes is None else slopes[unit] * field
-
-
 @kernel
 def sweep_modes(
-    modes: PackedModes, parallel: bool, old: Floats, new: Floats, out: Floats, slopes: Floats | None
+    modes: PackedModes,
+    parallel: bool,
+    response: Response,
+    old: Floats,
+    new: Floats,
+    fields: Floats,
+    out: Floats,
 ) -> None:
     """O(N × modes). Unit i's field is Re(β c Z), where Z = Σ_{d=1..N} z^d S_{i+d} slides with i.
 
@@ -112,7 +114,7 @@ def sweep_modes(
     _rebuild(cos, sin, old, x, y)
     newest = old[0]
     for i in range(len(old) - 1, -1, -1):
-        field = 0.0
+        field = fields[i]
         if own <= FEW_MODES:
             for g in range(own):
                 at = np.uint64(first[i] + g)
@@ -123,7 +125,7 @@ def sweep_modes(
                 row, sums = i * (own // WIDTH) + pack, first[i] // WIDTH + pack
                 terms = fma(load(real, row), load(x, sums), terms)
                 terms = fma(load(imag, row), load(y, sums), terms)
-            field = total(terms)
+            field += total(terms)
         leaving = old[i - 1]
         for m in range(len(cos) if len(cos) <= FEW_MODES else 0):
             a, y[m] = _turned(cos[m], sin[m], x[m] + newest, y[m])
@@ -132,15 +134,17 @@ def sweep_modes(
             u, v = _turned(load(cos, pack), load(sin, pack), load(x, pack) + newest, load(y, pack))
             store(x, pack, u - leaving)
             store(y, pack, v)
-        field = fma(newest_weight[i], newest, field)
+        fields[i] = field = fma(newest_weight[i], newest, field)
         if parallel:
-            out[i], newest = field, old[i]
+            newest = old[i]
         else:
-            out[i] = value = _respond(field, slopes, i)
+            out[i] = value = respond(response, field, i)
             new[i] = newest = new[i] + value
     if parallel:
         for i in range(len(old)):
-            out[i] = _respond(out[i], slopes, i)
+            out[i] = fields[i]
+        for i in range(len(old)):
+            out[i] = respond(response, out[i], i)
             new[i] += out[i]
 
 
@@ -149,27 +153,33 @@ def sweep_dense(
     J: Floats,
     beta: float,
     parallel: bool,
+    response: Response,
     old: Floats,
     new: Floats,
+    fields: Floats,
     out: Floats,
-    slopes: Floats | None,
 ) -> None:
     """O(N²)."""
     state = old.copy()
     for i in range(len(state) - 1, -1, -1):
-        out[i] = _respond(beta * dot(J[i], state), slopes, i)
+        fields[i] += beta * dot(J[i], state)
+        out[i] = respond(response, fields[i], i)
         new[i] += out[i]
         if not parallel:
             state[i] = new[i]
 
 
 @kernel
-def advance_modes(modes: PackedModes, parallel: bool, values: Floats, output: Floats) -> None:
+def advance_modes(
+    modes: PackedModes, parallel: bool, f: Transfer, values: Floats, output: Floats
+) -> None:
     for t in range(len(output)):
-        sweep_modes(modes, parallel, values[t], values[t + 1], output[t], None)
+        sweep_modes(modes, parallel, f, values[t], values[t + 1], output[t], output[t])
 
 
 @kernel
-def advance_dense(J: Floats, beta: float, parallel: bool, values: Floats, output: Floats) -> None:
+def advance_dense(
+    J: Floats, beta: float, parallel: bool, f: Transfer, values: Floats, output: Floats
+) -> None:
     for t in range(len(output)):
-        sweep_dense(J, beta, parallel, values[t], values[t + 1], output[t], None)
+        sweep_dense(J, beta, parallel, f, values[t], values[t + 1], output[t], output[t])

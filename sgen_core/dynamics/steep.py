@@ -14,7 +14,7 @@ import numpy as np
 from ..arrays import Floats
 from ..jit import inlined, kernel
 from ..models.model import Model
-from ..models.wiring import DenseLine, DenseRing, ModeLine
+from .fields import Stretch, fields_along, full_weights, readout_of
 from .tangent import Carrier
 
 LN_10 = math.log(10)
@@ -23,32 +23,14 @@ _AS_FLOAT = decimal.Context(prec=17)
 _decimals = np.vectorize(_AS_FLOAT.create_decimal_from_float, otypes=[object])
 
 
-def full_weights(model: Model) -> Floats:
-    """β J, a row for each unit or hidden unit. Where a mode crosses zero it is exactly 0."""
-    J = model.beta * model.wiring.dense()
-    if not isinstance(model.wiring, DenseLine | DenseRing):
-        J[abs(J) < 1e-14 * abs(J).max(axis=1, keepdims=True)] = 0
-    return J
-
-
-def ln_slopes(model: Model, J: Floats, before: Floats, series: Floats) -> Floats:
-    """ln tanh′ of each field, (samples, rows of J), exact even where tanh has rounded to 1."""
-    if model.is_ring:
-        old = np.vstack([before, series[:-1]])
-        updated = np.triu(J, 1) * (model.rule != "parallel")
-        fields = old @ (J - updated).T + series @ updated.T
-    else:
-        past = np.concatenate([before, series[:-1]])
-        fields = np.column_stack([np.convolve(past, row, "valid") for row in J])
-    return -2 * (np.logaddexp(fields, -fields) - math.log(2))
-
-
-def _readout(model: Model) -> Floats:
-    return model.wiring.readout if isinstance(model.wiring, ModeLine) else np.ones(1)
+def _signed_slopes(model: Model, J: Floats, stretch: Stretch) -> tuple[Floats, Floats]:
+    """The sign of each slope and ln of its size, which is exact even where f has saturated."""
+    fields = fields_along(model, J, stretch)
+    return np.where(model.f.slope(fields) < 0, -1.0, 1.0), model.f.ln_slope(fields)
 
 
 def _terms_in_a_lap(model: Model) -> int:
-    return (model.N + 1) ** 2 * len(_readout(model))
+    return (model.N + 1) ** 2 * len(readout_of(model))
 
 
 def logarithm_lap_cost(model: Model) -> float:
@@ -60,13 +42,13 @@ def logarithm_carrier(model: Model, weights: Floats, vector: Floats) -> Carrier:
     """Carries one disturbance through `weights`, as the signs and logarithms of its values."""
     J, signs, sizes = full_weights(model), np.sign(vector), np.log(abs(vector))
 
-    def carry(before: Floats, series: Floats, output: Floats) -> Floats:
-        slopes = ln_slopes(model, J, before, series)
-        growth = np.empty(series.size // (model.N + 1))
+    def carry(stretch: Stretch) -> Floats:
+        slopes = np.stack(_signed_slopes(model, J, stretch), axis=-1)
+        growth = np.empty(stretch.series.size // (model.N + 1))
         if model.is_ring:
             _round_ring(weights, model.rule == "parallel", slopes, signs, sizes, growth)
         else:
-            _along_line(weights[:, ::-1].copy(), _readout(model), slopes, signs, sizes, growth)
+            _along_line(weights[:, ::-1].copy(), readout_of(model), slopes, signs, sizes, growth)
         return growth[:, None]
 
     return carry
@@ -100,8 +82,8 @@ def _round_ring(
     for lap in range(len(growth)):
         seen_signs, seen_sizes = (signs.copy(), sizes.copy()) if parallel else (signs, sizes)
         for i in range(len(weights) - 1, -1, -1):
-            signs[i], size = _weighted_sum(weights[i], seen_signs, seen_sizes)
-            sizes[i] = size + slopes[lap, i]
+            sign, size = _weighted_sum(weights[i], seen_signs, seen_sizes)
+            signs[i], sizes[i] = sign * slopes[lap, i, 0], size + slopes[lap, i, 1]
         growth[lap] = _normalise(sizes)
 
 
@@ -116,7 +98,8 @@ def _along_line(
         for t in range(N + 1):
             for h in range(len(readout)):
                 sign, size = _weighted_sum(weights[h], line[0, t : t + N], line[1, t : t + N])
-                hidden[0, h], hidden[1, h] = sign, size + slopes[lap * (N + 1) + t, h]
+                slope = slopes[lap * (N + 1) + t, h]
+                hidden[0, h], hidden[1, h] = sign * slope[0], size + slope[1]
             line[0, t + N], line[1, t + N] = _weighted_sum(readout, hidden[0], hidden[1])
         signs[:], sizes[:] = line[0, N + 1 :], line[1, N + 1 :]
         growth[lap] = _normalise(sizes)
@@ -130,15 +113,16 @@ def decimal_lap_cost(model: Model, count: int, digits: int) -> float:
 
 def decimal_carrier(model: Model, weights: Floats, vectors: Floats, digits: int) -> Carrier:
     """Carries orthonormal disturbances through `weights`, rounding only to so many digits."""
-    J, rows, readout = full_weights(model), _decimals(weights), _decimals(_readout(model))
+    J, rows, readout = full_weights(model), _decimals(weights), _decimals(readout_of(model))
     values = _decimals(vectors)
 
-    def carry(before: Floats, series: Floats, output: Floats) -> Floats:
-        powers, rest = np.divmod(ln_slopes(model, J, before, series).clip(-digits * LN_10), LN_10)
+    def carry(stretch: Stretch) -> Floats:
+        signs, sizes = _signed_slopes(model, J, stretch)
+        powers, rest = np.divmod(sizes.clip(-digits * LN_10), LN_10)
         growth = []
         with decimal.localcontext(decimal.Context(prec=digits)):
-            slopes = _decimals(np.exp(rest)) * 10 ** _decimals(powers)
-            for lap in np.split(slopes, series.size // (model.N + 1)):
+            slopes = _decimals(signs * np.exp(rest)) * 10 ** _decimals(powers)
+            for lap in np.split(slopes, stretch.series.size // (model.N + 1)):
                 if model.is_ring:
                     seen = values.copy() if model.rule == "parallel" else values
                     for i in range(model.N, -1, -1):

@@ -12,18 +12,17 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Complexes, Floats
-from ..jit import inlined, kernel
+from ..jit import kernel
 from ..models.model import Model
-from ..models.wiring import DenseLine, DenseRing, ModeLine, ModeRing, waves
-from .elementary import tanh
+from ..models.transfer import Transfer
+from ..models.wiring import DenseLayer, DenseLine, DenseRing, ModeLine, ModeRing, waves
+from . import bundle
+from .fields import Stretch, fields_along, full_weights
 from .line import dot
+from .neuron import DIGITS, forcing, largest_pull, slope, tanh_slope
 from .ring import PackedModes, sweep_dense, sweep_modes
 
-DIGITS = 16  # of a float
-ROUNDING = 10.0**-DIGITS  # the error of a slope found from tanh, and the least one used
-
-# From a state, and the whole laps of series and output after it: ln growth, a row for each lap.
-Carrier = Callable[[Floats, Floats, Floats], Floats]
+Carrier = Callable[[Stretch], Floats]  # gives ln growth, a row for each lap
 
 
 def lap_samples(model: Model) -> int:
@@ -32,18 +31,36 @@ def lap_samples(model: Model) -> int:
 
 def carrier(model: Model, vectors: Floats) -> Carrier:
     """Carries orthonormal disturbances, starting from these."""
+    if isinstance(model.wiring, DenseLayer):
+        return bundle.carrier(model, full_weights(model), vectors)
     kernel_of_model, vectors = _bind_kernel(model), vectors.copy()
 
-    def carry(before: Floats, series: Floats, output: Floats) -> Floats:
-        output = output.reshape(-1, model.N + 1)
-        growth = np.empty((len(output), len(vectors)))
-        # A hidden layer's slopes cannot be read from its summed output.
-        from_series = isinstance(model.wiring, ModeLine)
-        path = np.concatenate([before, series]) if from_series else _slope(output)
-        kernel_of_model(path, vectors, growth)
+    def carry(stretch: Stretch) -> Floats:
+        growth = np.empty((stretch.output.size // (model.N + 1), len(vectors)))
+        kernel_of_model(*_path(model, stretch), vectors, growth)
         return growth
 
     return carry
+
+
+def _path(model: Model, stretch: Stretch) -> tuple[Floats, ...]:
+    """What a kernel needs to know of the trajectory: as a rule its slopes, a row for each lap."""
+    time, before, series, output = stretch
+    if isinstance(model.wiring, ModeLine):  # whose kernel finds its hidden units' slopes itself
+        return np.concatenate([before, series]), forcing(model, time, len(series))
+    if model.transfer == "tanh":
+        return (tanh_slope(output.reshape(-1, model.N + 1)),)
+    return (model.f.slope(_fields(model, stretch)).reshape(-1, model.N + 1),)
+
+
+def _fields(model: Model, stretch: Stretch) -> Floats:
+    if not isinstance(model.wiring, ModeRing):
+        return fields_along(model, full_weights(model), stretch)
+    modes, parallel = PackedModes.of(model.wiring, model.beta), model.rule == "parallel"
+    states = np.vstack([stretch.before, stretch.series])
+    fields = np.repeat(forcing(model, stretch.time, len(states) - 1)[:, None], model.N + 1, axis=1)
+    _fields_of_modes(modes, parallel, states, fields)
+    return fields
 
 
 def above_floor(model: Model, growth: Floats, digits: int = DIGITS) -> int:
@@ -52,7 +69,7 @@ def above_floor(model: Model, growth: Floats, digits: int = DIGITS) -> int:
     An error can be handed on from one lap to the next, so a disturbance must also stay above
     half of the floor's depth, bar a rare dip.
     """
-    if not (pull := _largest_pull(model)):
+    if model.f.jumps or not (pull := largest_pull(model)):  # nothing is carried at all
         return growth.shape[1]
     depth = math.log(max(pull, 1)) - digits * math.log(10)
     relative = growth - np.maximum(growth.max(axis=1, keepdims=True), math.log(min(pull, 1)))
@@ -60,16 +77,7 @@ def above_floor(model: Model, growth: Floats, digits: int = DIGITS) -> int:
     return int(np.cumprod(clear).sum())
 
 
-def _largest_pull(model: Model) -> float:
-    """About the largest field that a disturbance of length 1 can cause."""
-    match model.wiring:
-        case DenseLine(J) | DenseRing(J):
-            return model.beta * math.sqrt(np.einsum("...j,...j", J, J).max())
-        case modes:
-            return model.beta * math.sqrt(model.N * np.sum(abs(modes.coefficient) ** 2, -1).max())
-
-
-def _bind_kernel(model: Model) -> Callable[[Floats, Floats, Floats], None]:
+def _bind_kernel(model: Model) -> Callable[..., None]:
     beta, parallel = model.beta, model.rule == "parallel"
     match model.wiring:
         case DenseLine(J):
@@ -77,15 +85,10 @@ def _bind_kernel(model: Model) -> Callable[[Floats, Floats, Floats], None]:
         case DenseRing(J):
             return partial(_round_dense_ring, J, beta, parallel)
         case ModeLine(N, K, coefficient, readout=readout):
-            return partial(_along_mode_line, waves(K, N, 1), beta * coefficient, readout)
+            return partial(_along_mode_line, waves(K, N, 1), beta * coefficient, readout, model.f)
         case ModeRing() as modes:
             return partial(_round_mode_ring, PackedModes.of(modes, beta), parallel)
     raise TypeError(f"no kernel advances {type(model.wiring).__name__}")
-
-
-@inlined
-def _slope(output: Floats) -> Floats:
-    return np.maximum(1 - output * output, ROUNDING)
 
 
 @kernel
@@ -102,12 +105,22 @@ def orthonormalise(vectors: Floats, growth: Floats) -> None:
 
 
 @kernel
+def _fields_of_modes(modes: PackedModes, parallel: bool, states: Floats, fields: Floats) -> None:
+    """With slopes of 0 a sweep adds nothing to the known states, and only finds their fields."""
+    flat, unused = np.zeros(states.shape[1]), np.empty(states.shape[1])
+    for t in range(len(fields)):
+        sweep_modes(modes, parallel, flat, states[t], states[t + 1], fields[t], unused)
+
+
+@kernel
 def _round_mode_ring(
     modes: PackedModes, parallel: bool, slopes: Floats, vectors: Floats, growth: Floats
 ) -> None:
     for lap in range(len(growth)):
         for vector in vectors:
-            sweep_modes(modes, parallel, vector.copy(), np.zeros_like(vector), vector, slopes[lap])
+            old, new = vector.copy(), np.zeros_like(vector)
+            vector[:] = 0
+            sweep_modes(modes, parallel, slopes[lap], old, new, vector, vector)
         orthonormalise(vectors, growth[lap])
 
 
@@ -117,19 +130,21 @@ def _round_dense_ring(
 ) -> None:
     for lap in range(len(growth)):
         for vector in vectors:
-            sweep_dense(J, beta, parallel, vector, np.zeros_like(vector), vector, slopes[lap])
+            old, new = vector.copy(), np.zeros_like(vector)
+            vector[:] = 0
+            sweep_dense(J, beta, parallel, slopes[lap], old, new, vector, vector)
         orthonormalise(vectors, growth[lap])
 
 
 @kernel
-def _along_dense_line(drive: Floats, slopes: Floats, vectors: Floats, growth: Floats) -> None:
-    N = len(drive)
+def _along_dense_line(coupling: Floats, slopes: Floats, vectors: Floats, growth: Floats) -> None:
+    N = len(coupling)
     values = np.empty(2 * N + 1)
     for lap in range(len(growth)):
         for vector in vectors:
             values[:N] = vector
             for t in range(N + 1):
-                values[t + N] = slopes[lap, t] * dot(drive, values[t : t + N])
+                values[t + N] = slopes[lap, t] * dot(coupling, values[t : t + N])
             vector[:] = values[N + 1 :]
         orthonormalise(vectors, growth[lap])
 
@@ -137,43 +152,49 @@ def _along_dense_line(drive: Floats, slopes: Floats, vectors: Floats, growth: Fl
 @kernel
 def _along_mode_line(
     turn: Complexes,
-    drive: Complexes,
+    coupling: Complexes,
     readout: Floats,
+    f: Transfer,
     series: Floats,
+    forced: Floats,
     vectors: Floats,
     growth: Floats,
 ) -> None:
     N = vectors.shape[1]
     slopes, values = np.empty((N + 1, len(readout))), np.empty(2 * N + 1)
     for lap in range(len(growth)):
-        _lap_of_modes(turn, drive, readout, series[lap * (N + 1) :], slopes, False)
+        _lap_of_modes(turn, coupling, series[lap * (N + 1) :], slopes, False)
+        for t in range(N + 1):
+            for h in range(len(readout)):
+                slopes[t, h] = readout[h] * slope(f, slopes[t, h] + forced[lap * (N + 1) + t])
         for vector in vectors:
             values[:N] = vector
-            _lap_of_modes(turn, drive, readout, values, slopes, True)
+            _lap_of_modes(turn, coupling, values, slopes, True)
             vector[:] = values[N + 1 :]
         orthonormalise(vectors, growth[lap])
 
 
 @kernel
 def _lap_of_modes(
-    turn: Complexes, drive: Complexes, readout: Floats, values: Floats, slopes: Floats, extend: bool
+    turn: Complexes, coupling: Complexes, values: Floats, slopes: Floats, extend: bool
 ) -> None:
-    """Find the hidden units' slopes along known values; or, with them, extend a disturbance."""
-    N, modes_per_unit = len(slopes) - 1, len(turn) // len(readout)
+    """Extend a disturbance by the hidden units' slopes; or put known values' fields in those."""
+    N, hidden = len(slopes) - 1, slopes.shape[1]
+    modes_per_unit = len(turn) // hidden
     sums = np.zeros_like(turn)
     for t in range(N):
         for m in range(len(turn)):
             sums[m] = turn[m] * (sums[m] + values[t])
     for t in range(N + 1):
         response = 0.0
-        for h in range(len(readout)):
+        for h in range(hidden):
             field = 0.0
             for m in range(h * modes_per_unit, (h + 1) * modes_per_unit):
-                field += (drive[m] * sums[m]).real
+                field += (coupling[m] * sums[m]).real
             if extend:
                 response += slopes[t, h] * field
             else:
-                slopes[t, h] = readout[h] * _slope(tanh(field))
+                slopes[t, h] = field
         if extend:
             values[t + N] = response
         for m in range(len(turn)):

@@ -11,7 +11,7 @@ from ..arrays import Floats
 from .model import FILLED_IN, Model, default
 from .parameters import MAX_COEFFICIENTS, PARAMETERS, ParameterError
 from .resonance import Resonance, resonances, swept
-from .wiring import Line, ModeLine, Wiring
+from .wiring import DenseLayer, Line, ModeLine, Wiring
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,7 +22,7 @@ class SequenceGenerator(Model):
 
     @property
     @abstractmethod
-    def line(self) -> Line: ...
+    def line(self) -> Line | DenseLayer: ...
 
     @property
     def is_ring(self) -> bool:
@@ -30,14 +30,21 @@ class SequenceGenerator(Model):
 
     @cached_property
     def wiring(self) -> Wiring:
-        return self.line.as_ring() if self.is_ring else self.line
+        return self._plain_line.as_ring() if self.is_ring else self.line
 
     def find_resonances(self, finite_size: bool) -> list[Resonance]:
+        if isinstance(self.line, DenseLayer):  # with its biases, it has no rest to grow from
+            return []
         found = resonances(self.line, self.rule == "parallel", finite_size)
         return swept(found, self.N) if self.is_ring and self.rule == "sequential" else found
 
     def feedback(self, unit: int) -> Line:
-        return self.line.of_unit(unit)
+        return self._plain_line.of_unit(unit)
+
+    @property
+    def _plain_line(self) -> Line:
+        assert not isinstance(self.line, DenseLayer)
+        return self.line
 
     def dense_weights(self) -> Floats:
         J = self.wiring.dense()
@@ -66,7 +73,7 @@ class ModeGenerator(SequenceGenerator):
     @cached_property
     def line(self) -> ModeLine:
         coefficient = np.array(self.R) * np.exp(self.phase_sign * 1j * np.pi * np.array(self.phi))
-        modes_per_unit = 1 if self.has_hidden_layer else len(self.K)
+        modes_per_unit = len(self.K) // len(self.readout)
         return ModeLine(self.N, np.array(self.K), coefficient, modes_per_unit, self.readout)
 
     def _validate(self) -> None:

@@ -13,9 +13,11 @@ import numpy as np
 from ..arrays import Complexes, Floats
 from ..charts import Drawn, View
 from ..spelling import advice, require_known
-from .parameters import PARAMETERS, ParameterError, documented
+from .parameters import PARAMETERS, Parameter, ParameterError, documented
 from .resonance import Resonance
-from .wiring import Line, Wiring
+from .transfer import Transfer
+from .transfers import TRANSFERS
+from .wiring import DenseLayer, Line, Wiring
 
 # For a field that follows from the others unless it is given.
 FILLED_IN: Any = None
@@ -43,10 +45,15 @@ class Model(Drawn):
     title: ClassVar[str]
     example: ClassVar[str]  # the link of a state that shows what is special about it
     rules: ClassVar[tuple[str, ...]] = PARAMETERS["rule"].words
+    listed: ClassVar[tuple[Parameter, ...]] = ()  # fields that links hold, but that have no control
 
     N: int = default("N")
     beta: float = FILLED_IN
     gain: float = field(default=FILLED_IN, compare=False)
+    transfer: str = default("transfer")
+    bias: float = default("bias")
+    drive: float = default("drive")
+    drive_k: float = default("drive_k")
     sigma: float = default("sigma")
     noise: str = default("noise")
     rule: str = default("rule")
@@ -55,8 +62,8 @@ class Model(Drawn):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
-        names = _field_names(cls)
-        if hasattr(cls, "arch") and (unlisted := [key for key in names if key not in PARAMETERS]):
+        names, known = _field_names(cls), {*PARAMETERS, *(one.key for one in cls.listed)}
+        if hasattr(cls, "arch") and (unlisted := [key for key in names if key not in known]):
             raise TypeError(
                 f"{cls.__name__}.{unlisted[0]} is not in the parameter table, so links would "
                 "lose it; add it to PARAMETERS in sgen_core/models/parameters.py"
@@ -103,6 +110,30 @@ class Model(Drawn):
         """The model's parameters, in the table's order."""
         names = {item.name for item in fields(cls)}
         return [key for key in PARAMETERS if key in names]
+
+    @property
+    def f(self) -> Transfer:
+        return TRANSFERS[self.transfer]
+
+    @property
+    def is_driven(self) -> bool:
+        """Whether the drive oscillates. One that does not is only more bias."""
+        return bool(self.drive and self.drive_k % self.N)
+
+    @property
+    def rests_at_zero(self) -> bool:
+        """Whether, without noise, a state of zeros stays one."""
+        is_forced = self.bias or self.drive or isinstance(self.wiring, DenseLayer)
+        return not is_forced and self.f.value(0.0) == 0
+
+    @property
+    def is_classic(self) -> bool:
+        """Whether its neurons are those of the first two papers: tanh, with no bias or drive."""
+        return self.transfer == "tanh" and self.rests_at_zero
+
+    def own_start(self, trial: int) -> Floats | None:
+        """The state to start from, for a model that has one of its own."""
+        return None
 
     @cached_property
     def resonances(self) -> list[Resonance]:
@@ -198,7 +229,9 @@ class Model(Drawn):
 
     def resized(self, N: int) -> Self:
         """A copy of another size that stays as far from onset, and so keeps its attractor."""
-        changes = self._resizing(PARAMETERS["N"].check(N))
+        N = PARAMETERS["N"].check(N)
+        changes = self._resizing(N)
+        changes["drive_k"] = self._resized_drive(N, changes.get("K", ()))
         return self._as_far_from_onset(self.replace(**changes))
 
     def changed(self, key: str, value: Any) -> Self:
@@ -226,18 +259,32 @@ class Model(Drawn):
         """The parameters that change along with the size."""
         return {"N": N}
 
+    def _resized_drive(self, N: int, K: tuple[int, ...]) -> float:
+        """The drive keeps its frequency; but on a line, beside a mode, its distance from that."""
+        moved = zip(getattr(self, "K", ()), K, strict=True)
+        beside = [
+            self.drive_k + new - old
+            for old, new in moved
+            if self.drive_k and not self.is_ring and abs(self.drive_k - old) < 1 <= new
+        ]
+        ideal = beside[0] if beside else self.drive_k * N / self.N
+        return min(float(f"{ideal:.12g}"), PARAMETERS["drive_k"].high)
+
     def _validate(self) -> None:
         """Check, and complete, what the table cannot: how parameters fit together."""
 
     def _one_for_each(self, modes: int) -> None:
         """Give every list that goes with K a value for each mode."""
         for key in self.link_keys():
-            if PARAMETERS[key].many and key != "K":
-                values = getattr(self, key)
-                if len(values) not in (1, modes):
-                    allowed = f"one value, or one for each of the {modes} in K"
-                    raise ParameterError(key, f"must have {allowed}, not {len(values)}")
-                self._set(key, values * (modes // len(values)))
+            if PARAMETERS[key].many and key not in ("K", "out"):
+                self._fill_list(key, modes, "in K")
+
+    def _fill_list(self, key: str, count: int, of_what: str) -> None:
+        values = getattr(self, key)
+        if len(values) not in (1, count):
+            allowed = f"one value, or one for each of the {count} {of_what}"
+            raise ParameterError(key, f"must have {allowed}, not {len(values)}")
+        self._set(key, values * (count // len(values)))
 
     def _complete_gain(self) -> None:
         if self.beta is not None:

@@ -10,6 +10,7 @@ from numbers import Real
 from typing import Any
 
 from ..errors import RefusalError
+from .transfers import TRANSFERS
 
 MAX_MODES = 1024
 MAX_COEFFICIENTS = 20_000_000  # N times the modes that a unit sums
@@ -147,6 +148,9 @@ PARAMETERS = table(
               (1.0,), float, 0, 1000, many=True),
     Parameter("out", "Output weight w", "How much each hidden neuron counts in the output.",
               (1.0,), float, -100, 100, many=True),
+    Parameter("per_unit", "Modes a hidden neuron",
+              "How many of the modes each hidden neuron has. They are dealt out in the order of K.",
+              1, int, 1, MAX_MODES),
     Parameter("alpha", "Prototypes α",
               "How many kinds of unit there are, each with its own wave in its row of weights. "
               "Those that K does not list are drawn at random.",
@@ -171,6 +175,17 @@ PARAMETERS = table(
               "Another way to set β: as a multiple of the onset of a very large network with "
               "these waves. A small network's own onset can lie a little away from 1.",
               1.5, float, 0, 1_000_000),
+    Parameter("transfer", "Transfer function f",
+              "How a neuron turns its field into its output: tanh levels off, sin folds back, "
+              "and sign gives only ±1.",
+              "tanh", words=tuple(TRANSFERS)),
+    Parameter("bias", "Bias b", "A constant that is added to every neuron's field.",
+              0.0, float, -1000, 1000),
+    Parameter("drive", "Drive d", "How tall a wave is added to every neuron's field.",
+              0.0, float, 0, 1000),
+    Parameter("drive_k", "Drive's wave number k",
+              "How many times the drive repeats in N steps, or in N sweeps of a network.",
+              0.0, float, 0, 1_000_000),
     Parameter("sigma", "Noise σ",
               "The typical size (standard deviation) of the random kick that each new value gets.",
               0.0, float, 0, 10),

@@ -1,4 +1,4 @@
-"""One unit: S^t = tanh(β Σ_j J_j S^(t−j)) + noise."""
+"""One unit: S^t = f(β Σ_j J_j S^(t−j)) + noise."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +16,7 @@ from .wiring import DenseLine, require_dense_size
 
 @dataclass(frozen=True, kw_only=True)
 class Perceptron(ModeGenerator):
-    """S(t) = tanh(β Σ_j J_j S(t − j)) + noise, with J_j = Σ R cos(2πKj/N − πφ).
+    """S(t) = f(β Σ_j J_j S(t − j)) + noise, with J_j = Σ R cos(2πKj/N − πφ).
 
     `K` lists one mode or several, and must be given. They compete, and one survives.
 
@@ -69,6 +69,8 @@ class CustomPerceptron(DensePerceptron):
     (3, (100,))
     """
 
+    arch = "custom"
+    listed = (WEIGHTS,)
     title = "Perceptron, drawn weights"
     example = f"J={','.join(2 * (3 * ['1'] + 5 * ['-1'] + 3 * ['1']))}&gain=1.5&sigma=0.01"
 
@@ -95,8 +97,3 @@ class CustomPerceptron(DensePerceptron):
 
     def _resizing(self, N: int) -> dict[str, Any]:
         return {"J": stretched(self.line.J, N)}
-
-
-# Named only now, since Model wants every field of a named class in the parameter table. J is not
-# there: it has no control and cannot be swept, and links write it by themselves.
-CustomPerceptron.arch = "custom"

@@ -8,6 +8,7 @@ from ..notation import format_number
 from .generator import ModeGenerator
 from .model import Model
 from .network import ModeNetwork
+from .wiring import DenseLayer
 
 SHOWN_WEIGHTS, SHOWN_UNITS, SHOWN_TERMS = 100, 3, 3
 
@@ -42,15 +43,17 @@ def weights_by_distance(model: Model, unit: int) -> Floats:
 
 
 def equations(model: Model) -> list[str]:
-    beta = format_number(model.beta)
     noise = f" + {format_number(model.sigma)} ξ" if model.sigma else ""
     hidden = getattr(model, "has_hidden_layer", False)
     if model.is_ring:
-        rule = f"S_i ← tanh({beta} Σ_j J_ij S_j){noise}"
+        rule = f"S_i ← {_neuron(model, 'J_ij S_j')}{noise}"
+    elif isinstance(model.wiring, DenseLayer):
+        rule = f"S(t) = w_0 + Σ_h w_h {_neuron(model, 'J_hj S(t − j) + b_h')}{noise}"
+        return [rule, f"{len(model.wiring.J)} hidden neurons, with weights given as numbers"]
     elif hidden:
-        rule = f"S(t) = Σ_h w_h tanh({beta} Σ_j J_hj S(t − j)){noise}"
+        rule = f"S(t) = Σ_h w_h {_neuron(model, 'J_hj S(t − j)')}{noise}"
     else:
-        rule = f"S(t) = tanh({beta} Σ_j J_j S(t − j)){noise}"
+        rule = f"S(t) = {_neuron(model, 'J_j S(t − j)')}{noise}"
     if isinstance(model, ModeNetwork):
         return [rule, _rows(model)]
     if not isinstance(model, ModeGenerator):
@@ -62,7 +65,18 @@ def equations(model: Model) -> list[str]:
     if not hidden:
         return [rule, f"J_j = {' + '.join(terms)}"]
     readout = ", ".join(map(format_number, model.readout[:8]))
-    return [rule, f"J_hj = {'; '.join(terms)}", f"w = {readout}"]
+    size = model.line.modes_per_unit
+    units = (" + ".join(terms[first : first + size]) for first in range(0, len(terms), size))
+    return [rule, f"J_hj = {'; '.join(units)}", f"w = {readout}"]
+
+
+def _neuron(model: Model, summed: str) -> str:
+    field = f"{format_number(model.beta)} Σ_j {summed}"
+    if model.bias:
+        field += f" {'+' if model.bias > 0 else '−'} {format_number(abs(model.bias))}"
+    if model.drive:
+        field += f" + {format_number(model.drive)} cos(2π·{model.drive_k:.10g}t/{model.N})"
+    return f"{model.transfer}({field})"
 
 
 def _origin(model: Model) -> str:

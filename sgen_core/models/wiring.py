@@ -1,11 +1,13 @@
-"""The four forms of weights that the kernels advance. Every architecture reduces to one of them.
+"""The forms of weights that the kernels advance. Every architecture reduces to one of them.
 
 A *line* feeds one output back through N delays, and its sample is one step. A *ring* has N + 1
 units, and its sample is one sweep over them all. `cost` is a sample's nominal time in
 nanoseconds: a fixed formula, so that a budget cuts a run at the same place on every machine.
-`rows` gives some units' weights at the distances 1 to N.
+`rows` gives some units' weights at the distances 1 to N, and `row_length` is about the length of
+the longest row.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -41,6 +43,14 @@ def _sums_of_modes(N: int, K: Integers, coefficient: Complexes) -> Floats:
     return np.roll(np.fft.ifft(spectrum, norm="forward").real, -1, axis=1)
 
 
+def _length_of_modes(N: int, coefficient: Complexes) -> float:
+    return math.sqrt(N * np.sum(abs(coefficient) ** 2, -1).max())
+
+
+def _longest_row(J: Floats) -> float:
+    return math.sqrt(np.einsum("...j,...j", J, J).max())
+
+
 def ring_distances(N: int) -> Integers:
     """D = (j − i) mod (N + 1), for every row i and column j."""
     require_dense_size(N)
@@ -50,7 +60,7 @@ def ring_distances(N: int) -> Integers:
 
 @dataclass(frozen=True, eq=False)
 class ModeLine:
-    """Hidden unit h has J_j = Σ Re(c exp(2πiKj/N)) over its modes; the output is Σ w_h tanh."""
+    """Hidden unit h has J_j = Σ Re(c exp(2πiKj/N)) over its modes; the output is Σ w_h f."""
 
     N: int
     K: Integers
@@ -66,6 +76,10 @@ class ModeLine:
     def lane_cost(self) -> float:
         """Of one trial's step, where many run side by side."""
         return 1.5 + len(self.K) / 4 + (len(self.readout) - 1) / 2
+
+    @cached_property
+    def row_length(self) -> float:
+        return _length_of_modes(self.N, self.coefficient)
 
     @property
     def unit(self) -> Integers:
@@ -99,6 +113,10 @@ class DenseLine:
     def cost(self) -> float:
         return 30 + len(self.J) / 8
 
+    @cached_property
+    def row_length(self) -> float:
+        return _longest_row(self.J)
+
     def dense(self) -> Floats:
         return self.J[None].copy()
 
@@ -129,6 +147,31 @@ class DenseLine:
 
 
 @dataclass(frozen=True, eq=False)
+class DenseLayer:
+    """Hidden units with any weights: the output is offset + Σ_h readout_h f(field_h + biases_h)."""
+
+    J: Floats  # (hidden, N), with J_1 first
+    biases: Floats
+    readout: Floats
+    offset: float = 0.0
+
+    @property
+    def cost(self) -> float:
+        hidden, N = self.J.shape
+        return 20 + math.ceil(hidden / 32) * (20 + N)
+
+    @cached_property
+    def row_length(self) -> float:
+        return _longest_row(self.J)
+
+    def dense(self) -> Floats:
+        return self.J.copy()
+
+    def rows(self, units: Integers) -> Floats:
+        return self.J[units]
+
+
+@dataclass(frozen=True, eq=False)
 class ModeRing:
     """J_ij = Σ_g Re(coefficient[i, g] exp(2πi K[first_mode[i] + g] D/N)), with J_ii = 0."""
 
@@ -141,6 +184,10 @@ class ModeRing:
     def cost(self) -> float:
         modes, own = len(self.K), self.coefficient.shape[1]
         return (self.N + 1) * (17 + 2 * min(modes, FEW_MODES) + (modes + 2 * own) / 5)
+
+    @cached_property
+    def row_length(self) -> float:
+        return _length_of_modes(self.N, self.coefficient)
 
     def dense(self) -> Floats:
         require_dense_size(self.N)
@@ -176,6 +223,10 @@ class DenseRing:
     def cost(self) -> float:
         return len(self.J) * (25 + len(self.J) / (10 if len(self.J) < 1000 else 5))
 
+    @cached_property
+    def row_length(self) -> float:
+        return _longest_row(self.J)
+
     def dense(self) -> Floats:
         return self.J.copy()
 
@@ -192,4 +243,4 @@ class DenseRing:
 
 Line = ModeLine | DenseLine
 Ring = ModeRing | DenseRing
-Wiring = Line | Ring
+Wiring = Line | DenseLayer | Ring

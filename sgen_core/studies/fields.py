@@ -1,6 +1,6 @@
-"""The field that a unit's tanh is given, β Σ J S, and its amplitude.
+"""The field that the weights make, β Σ J S, and its amplitude. It has no bias or drive in it.
 
-It is summed from the stored series. The inverse of the output would lose it once tanh saturates.
+It is summed from the stored series. It cannot be had from the output, which saturates or folds.
 """
 
 import numpy as np

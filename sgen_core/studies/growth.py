@@ -9,6 +9,7 @@ import numpy as np
 from ..analysis.estimate import Estimate
 from ..arrays import Floats
 from ..dynamics import steep
+from ..dynamics.fields import Stretch, fields_along, full_weights
 from ..dynamics.stepping import CHUNK_VALUES
 from ..dynamics.tangent import Carrier, above_floor, lap_samples, orthonormalise
 from ..models.model import Model
@@ -44,9 +45,14 @@ def follow(simulation: Simulation, carry: Carrier, laps: int) -> Iterator[tuple[
     model = simulation.model
     size = max(1, CHUNK_VALUES // (model.N + 1))
     for begin in range(0, laps, size):
-        count, before = min(size, laps - begin), simulation.state
-        run = simulation.advance(count * lap_samples(model))
-        yield carry(before, run.series, run.output), run.output.reshape(count, -1)
+        stretch = _stretch(simulation, min(size, laps - begin))
+        yield carry(stretch), stretch.output.reshape(-1, model.N + 1)
+
+
+def _stretch(simulation: Simulation, laps: int) -> Stretch:
+    time, before = simulation.time, np.asarray(simulation.state)
+    run = simulation.advance(laps * lap_samples(simulation.model))
+    return Stretch(time, before, run.series, run.output)
 
 
 def growth_along(simulation: Simulation, carry: Carrier, laps: int) -> Floats:
@@ -91,9 +97,15 @@ def _laps_paid(budget: float, lap_cost: float) -> int:
 
 def _digits_needed(start: Simulation) -> int:
     """Enough that the smallest slope lies above half of the floor's depth."""
-    model, series = start.model, start.copy().advance(BLOCKS * lap_samples(start.model)).series
-    depth = -steep.ln_slopes(model, steep.full_weights(model), start.state, series).min()
-    return int(min(FEWEST_DIGITS + depth, MOST_DIGITS))
+    return int(min(FEWEST_DIGITS - _ln_slopes(start).min(), MOST_DIGITS))
+
+
+def _ln_slopes(start: Simulation) -> Floats:
+    """In the first laps."""
+    model = start.model
+    return model.f.ln_slope(
+        fields_along(model, full_weights(model), _stretch(start.copy(), BLOCKS))
+    )
 
 
 def _jiggle_tested(
@@ -104,7 +116,7 @@ def _jiggle_tested(
     def from_start(weights: Floats, laps: int) -> Floats:
         return np.concatenate([piece for piece, _ in follow(start.copy(), make(weights), laps)])
 
-    J = steep.full_weights(start.model)
+    J = full_weights(start.model)
     shifts = random_stream(start.model.seed, Stream.SAMPLING).standard_normal(J.shape) * (J != 0)
     growth = from_start(J, laps // 4 + laps)
     plain, jiggled = growth[:BLOCKS], from_start(J + JIGGLE * abs(J).max() * shifts, BLOCKS)

@@ -62,7 +62,7 @@ def line_course(model: Perceptron, lead: float) -> Course:
     lap = 2 * min(wells.rival_decay((first, gain)) for gain in rivals)
     parts = min(math.ceil(2 * (first - 1) / PART), max(1, model.N // 4))
     cuts = np.linspace(0, model.N, parts + 1).astype(np.int64)
-    system = PushedLine(cuts, lead, model.sigma, recipe.gaussian, recipe.basis, recipe.drive)
+    system = PushedLine(cuts, lead, model.sigma, recipe.gaussian, recipe.basis, recipe.coupling)
     strength = 2 * wells.temperature(model.N, model.sigma, 1) * np.array([first, *rivals])
     state = np.concatenate([recipe.start_sums.real, recipe.start_sums.imag, start])
     return Course(system, _guide(scale, strength, slopes), _schedule(lap), state)

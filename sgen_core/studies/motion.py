@@ -60,21 +60,36 @@ def _cause_of_shrinking(simulation: Simulation, rate: float, laps: int) -> Motio
     clean = model.replace(sigma=0) if model.sigma else model
     quiet = Simulation(clean, initial=simulation.state)
     quiet.skip(2 * lap)  # until the state holds none of the noise
-    size, probing = abs(quiet.state).max(), min(laps, PROBING_LAPS)
-    if size < AT_REST:
-        return Motion.DECAYING
-    at_rest = _rate_from(Simulation(clean, initial=np.zeros(model.state_size)), probing)
-    if at_rest < 0:
-        needed = math.ceil(CLEAR_DECAY / -at_rest)
-        quiet.skip(max(probing, min(laps, needed)) * lap)
-        if abs(quiet.state).max() < size / 20:
-            return Motion.DECAYING
-        if needed > laps:
-            return Motion.UNDECIDED
+    probing = min(laps, PROBING_LAPS)
+    if not model.is_driven and (motion := _coming_to_rest(quiet, rate, laps)):
+        return motion
     if not model.sigma or rate > -NEUTRAL:
         return None
     is_mostly_noise = rate < 2 * _rate_from(quiet, probing) or model.sigma > abs(quiet.state).max()
     return Motion.NOISE_ORDERED if is_mostly_noise else None
+
+
+def _coming_to_rest(quiet: Simulation, rate: float, laps: int) -> Motion | None:
+    """Goes on without noise, for as long as a decay would need; None if there is none."""
+    model, unrest, probing = quiet.model, _unrest(quiet), min(laps, PROBING_LAPS)
+    if unrest < AT_REST:
+        return Motion.DECAYING
+    if model.rests_at_zero:
+        rate = _rate_from(Simulation(model, initial=np.zeros(model.state_size)), probing)
+    if rate >= 0:
+        return None
+    needed = math.ceil(CLEAR_DECAY / -rate)
+    quiet.skip(max(probing, min(laps, needed)) * lap_samples(model))
+    if _unrest(quiet) < unrest / 20:
+        return Motion.DECAYING
+    return Motion.UNDECIDED if model.rests_at_zero and needed > laps else None
+
+
+def _unrest(quiet: Simulation) -> float:
+    """The distance from rest; where that is not at zero, how much the next sample changes."""
+    if quiet.model.rests_at_zero:
+        return float(abs(quiet.state).max())
+    return float(abs(quiet.copy().advance(1).state - quiet.state).max())
 
 
 def _rate_from(simulation: Simulation, laps: int) -> float:

@@ -18,6 +18,7 @@ from ..models.wiring import ModeLine, folded
 from ..theory.coherence import coherence_time
 from ..theory.orbit import predict
 from .observation import QUICK, Observation
+from .run import State
 from .simulation import Simulation
 from .study import Study, batches
 
@@ -128,8 +129,8 @@ def phase_shifts(model: Model, trials: range, readings: int) -> tuple[Floats, fl
     (S^t, S^(t−1)) would add the last two noise values to it, and slip on a thin loop.
     """
     clean = model.quiet
-    start = np.asarray(Observation(clean, effort=QUICK).start.state)
-    strengths = abs(np.fft.fft(start))
+    start = Observation(clean, effort=QUICK).start.state
+    strengths = abs(np.fft.fft(np.asarray(start)))
     if isinstance(model.wiring, ModeLine):
         K = model.wiring.K[np.argmax(strengths[model.wiring.K % model.N])]
     else:
@@ -139,20 +140,24 @@ def phase_shifts(model: Model, trials: range, readings: int) -> tuple[Floats, fl
         moved = Simulation(clean, initial=start)
         moved.skip(group)
         own = range(max(trials.start, group * GROUP), min(trials.stop, (group + 1) * GROUP))
-        reference = _coefficients(clean, np.asarray(moved.state), range(1), readings, int(K))
-        noisy = _coefficients(model, np.asarray(moved.state), own, readings, int(K))
+        reference = _coefficients(clean, moved.state, range(1), readings, int(K))
+        noisy = _coefficients(model, moved.state, own, readings, int(K))
         shifts.append(np.unwrap(np.angle(noisy * reference.conj()), axis=1))
     return np.concatenate(shifts), float(folded(K, len(start)))
 
 
-def _coefficients(model: Model, start: Floats, trials: range, readings: int, K: int) -> Complexes:
+def _coefficients(model: Model, start: State, trials: range, readings: int, K: int) -> Complexes:
+    clock = start.time if model.drive else 0  # only a drive cares when the trials begin
     if isinstance(line := model.wiring, ModeLine):
-        return fourier_sums(model, line, start, trials, readings)[..., list(line.K).index(K)]
+        sums = fourier_sums(model, line, np.asarray(start), trials, readings, clock)
+        return sums[..., list(line.K).index(K)]
     angle = 2 * np.pi * K * np.arange(len(start)) / len(start)
     wave = np.column_stack([np.cos(angle), -np.sin(angle)])
     rows = []
     for trial in trials:
-        run = Simulation(model, initial=start, trial=trial).advance(readings * _interval(model))
+        run = Simulation(model, initial=State(start, clock), trial=trial).advance(
+            readings * _interval(model)
+        )
         rows.append(run.series.reshape(readings, -1)[:, -len(start) :] @ wave)
     return np.array(rows).view(complex)[..., 0]
 

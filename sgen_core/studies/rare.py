@@ -167,6 +167,10 @@ def rare_study(model: Model, repeats: int, lead: float = 1.0) -> Study[RareEscap
 
 def require_barrier(model: Model, lead: float = 1.0) -> Perceptron:
     rivals = require_rivals(model)
+    if not rivals.is_classic:
+        key = "transfer" if rivals.transfer != "tanh" else "bias" if rivals.bias else "drive"
+        problem = f"must be {PARAMETERS[key].format(PARAMETERS[key].default)} for a rare escape"
+        raise ParameterError(key, f"{problem}, which is guided by the wells of plain tanh")
     if len(rivals.K) > MOST_MODES:
         raise ParameterError("K", f"may list at most {MOST_MODES} modes for a rare escape")
     if any(are_harmonics(rivals.K[0], K, rivals.N) for K in rivals.K[1:]):

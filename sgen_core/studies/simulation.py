@@ -102,28 +102,33 @@ class Simulation(Drawn):
     def trial(self) -> int:
         return self._trial
 
-    def advance(self, steps: int, units: ArrayLike | None = None) -> Run:
+    def advance(
+        self, steps: int, units: ArrayLike | None = None, *, drive: ArrayLike | None = None
+    ) -> Run:
         """Go on for `steps` steps, or sweeps of a ring, and return them as a Run.
 
         Two advances equal one long one, noise included. `units` lists the units of a ring to
-        record, counted from 0; by default all.
+        record, counted from 0; by default all. `drive` is added to the field, on top of the model's
+        own: a value for each step or sweep, or for a ring also (sweeps, N + 1).
         """
         steps, chosen = recordable(self.model, steps, units)
         kept = slice(None) if chosen is None else chosen
         shape = (steps, len(self._values[kept])) if self.model.is_ring else (steps,)
         series, output, done = np.empty(shape), np.empty(shape), 0
-        for stored, clean in self.pieces(steps):
+        for stored, clean in self.pieces(steps, drive):
             rows = slice(done, done + len(stored))
             series[rows], output[rows] = stored[..., kept], clean[..., kept]
             done += len(stored)
         transient, self._transient = self._transient, 0
         return Run(series, output, transient, self._settled, self.state, self.model)
 
-    def pieces(self, steps: int) -> Iterator[tuple[Floats, Floats]]:
+    def pieces(self, steps: int, drive: ArrayLike | None = None) -> Iterator[tuple[Floats, Floats]]:
         """Go on a little at a time, yielding the stored series and the output before noise."""
-        end = self._time + whole_number("steps", steps)
+        steps = whole_number("steps", steps)
+        end, added = self._time + steps, _checked_drive(self.model, steps, drive)
         while self._time < end:
-            self._values, series, output = self._stepper.piece(self._values, self._time, end)
+            ahead = None if added is None else added[self._time - end :]
+            self._values, series, output = self._stepper.piece(self._values, self._time, end, ahead)
             self._time += len(series)
             yield series, output
 
@@ -204,6 +209,7 @@ def simulate(
     initial: ArrayLike | None = None,
     units: ArrayLike | None = None,
     trial: int | None = None,
+    drive: ArrayLike | None = None,
 ) -> Run:
     """Let a model settle, and then record it.
 
@@ -214,6 +220,8 @@ def simulate(
     transient : skip this many samples, in place of settling.
     initial, trial : where it starts, and which noise it gets, as for `Simulation`.
     units : the units of a ring to record, counted from 0; by default all.
+    drive : added to the field while recording, on top of the model's own bias and drive: a value
+        for each step or sweep, or for a ring also an array of shape (sweeps, N + 1).
 
     Returns
     -------
@@ -226,7 +234,8 @@ def simulate(
     0.03
     """
     simulation = Simulation(model, initial=initial, trial=trial)
-    recordable(model, steps, units)  # refused now, and not after a long settling
+    steps, _ = recordable(model, steps, units)  # refused now, and not after a long settling
+    drive = _checked_drive(model, steps, drive)
     if transient is not None:
         simulation.skip(whole_number("transient", transient))
     elif not simulation.settle():
@@ -235,7 +244,7 @@ def simulate(
             f"{model.gain:.6g}; give a longer transient"
         )
         warnings.warn(message, NotSettledWarning, stacklevel=2)
-    return simulation.advance(steps, units)
+    return simulation.advance(steps, units, drive=drive)
 
 
 def recordable(model: Model, steps: int, units: ArrayLike | None) -> tuple[int, Integers | None]:
@@ -243,6 +252,22 @@ def recordable(model: Model, steps: int, units: ArrayLike | None) -> tuple[int, 
     chosen = None if units is None else _chosen_units(model, units)
     width = (model.state_size if chosen is None else len(chosen)) if model.is_ring else 1
     return whole_number("steps", steps, 0, MAX_RECORDED_VALUES // width), chosen
+
+
+def _checked_drive(model: Model, steps: int, drive: ArrayLike | None) -> Floats | None:
+    if drive is None:
+        return None
+    shapes = [(steps,), (steps, model.state_size)] if model.is_ring else [(steps,)]
+    allowed = f"must be an array of shape {' or '.join(map(str, shapes))}"
+    try:
+        values = np.asarray(drive)
+    except ValueError:
+        raise ParameterError("drive", f"{allowed}, not rows of unequal lengths") from None
+    if values.shape not in shapes:
+        raise ParameterError("drive", f"{allowed}, not {values.shape}")
+    if values.dtype.kind not in "biuf" or not np.all(abs(values.astype(float)) <= LARGEST_VALUE):
+        raise ParameterError("drive", f"must hold real numbers, none larger than {LARGEST_VALUE:g}")
+    return values.astype(float, copy=False)
 
 
 def _chosen_units(model: Model, units: ArrayLike) -> Integers:

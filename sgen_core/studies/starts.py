@@ -13,6 +13,8 @@ SMALLEST_START = 0.1  # the amplitude of a start on a mode that is below its ons
 
 
 def start_state(model: Model, trial: int = 0) -> Floats:
+    if (own := model.own_start(trial)) is not None:
+        return own
     if isinstance(model.start, int):
         return state_on(model, sustained(model, [model.resonances[model.start - 1]]))
     return random_stream(model.seed, Stream.START, trial).uniform(-1, 1, model.state_size)
@@ -24,7 +26,8 @@ def state_on(model: Model, modes: Iterable[Mode]) -> Floats:
     state = np.zeros(len(turns))
     for mode in modes:
         wave = model.shares(mode) * np.exp(-2j * np.pi * mode.wave_number * turns)
-        state += mode.weight * np.tanh((mode.amplitude or SMALLEST_START) * wave.real)
+        field = model.bias + (mode.amplitude or SMALLEST_START) * wave.real
+        state += mode.weight * model.f.value(field)
     return state
 
 

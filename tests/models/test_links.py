@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import sgen_core as sg
 from sgen_core.models.architectures import ARCHITECTURES
+from sgen_core.models.link_keys import FIRST_KEYS
 from sgen_core.models.links import read_query
 from sgen_core.models.parameters import PARAMETERS
 
@@ -42,7 +43,8 @@ def test_any_model_survives_its_link(model):
     link = sg.to_link(model)
     assert sg.from_link(link) == model
     assert sg.from_link(f"https://example.org/lab/?{link}&utm_source=x#top") == model
-    assert {"v", "arch", *model.link_keys()} - set(read_query(link)) in ({"beta"}, {"gain"})
+    first = {"v", "arch", *model.link_keys()} & FIRST_KEYS
+    assert first - set(read_query(link)) in ({"beta"}, {"gain"})
 
 
 junk = st.sampled_from(["", "0", "-1", "1/0", "nan", "inf", "1e400", "2,3", "17", "0.5", "network"])
