@@ -70,4 +70,4 @@ def onset_view(model: Model, found: Scan, curve: tuple[Floats, Floats]) -> View:
     if present.reading.predicted is None:
         note += f" {present.reading.reason}"
     chart = Chart(Axis("gain", log=model.gain > WIDEST_LINEAR), Axis("peak output"), traces)
-    return View([chart], [row], note, quantities=["peak"])
+    return View([chart], [row], note, quantities=["peak"], numbers={"peak": (peak, None)})
