@@ -37,7 +37,9 @@ def main() -> int:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in OWN_OPTIONS):
         arguments.insert(0, "serve")
     return cli.main(
-        arguments, lambda commands: _component("serve").add_command(commands, create_server)
+        arguments,
+        lambda commands: _component("serve").add_command(commands, create_server),
+        _component("saved.command").add_command,
     )
 
 

@@ -1,0 +1,1 @@
+"""Saved pages: one HTML file, holding states that were computed beforehand."""

@@ -1,0 +1,97 @@
+"""Every lesson, preset and figure as a folder of saved pages, for any static host."""
+
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import quote
+
+from sgen_core import html_file, papers
+from sgen_core.errors import RefusalError
+from sgen_core.files import replacing
+from sgen_core.models.links import write_query
+from sgen_core.models.parameters import PARAMETERS
+from sgen_core.service.studies import figure_outcome
+
+from .. import papers_overview as overview
+from ..explore import presets
+from ..explore.heading import CAPTION, TITLE
+from ..explore.lesson_link import find_lesson, step_link
+from ..lessons import lesson_files
+from ..pages import lessons
+from . import bundle, file
+from .experiment import experiment_page
+from .figures import figure_page, overview_page
+from .lesson import step_place
+from .sliders import variable
+from .states import opened
+
+INDEX, PAPERS = "index.html", "papers.html"
+SEED = PARAMETERS["seed"].default
+PRESET_SLIDERS, PRESET_STOPS = ("gain", "sigma"), 6
+HEAD = 1000  # bytes, within which a saved page says that it is one
+
+
+class Site:
+    def __init__(self, live: str, stops: int | None) -> None:
+        """Quick, and refuses a faulty lesson before any work is done."""
+        self.pages: dict[str, file.Page] = {}  # by their files' names
+        self._addresses = {overview.address(SEED): PAPERS}
+        for name in lesson_files():
+            self._add_lesson(name, stops)
+        for number, preset in enumerate(presets.PRESETS):
+            self._add_preset(number, preset, stops or PRESET_STOPS)
+        for figure in papers.figures().values():
+            self.pages[f"{figure.id}.html"] = figure_page(figure, SEED, in_site=True)
+            self._addresses[overview.address(SEED, figure)] = f"{figure.id}.html"
+        self._around = file.Surroundings(
+            live, {"Lessons": INDEX, "Papers": PAPERS}, self._addresses
+        )
+
+    def write(self, folder: Path, report: Callable[[str], None]) -> None:
+        """`report` hears a file's name after each of its states."""
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in [INDEX, PAPERS, *self.pages]:
+            _require_replaceable(folder / name)
+
+        def write(name: str, page: file.Page) -> None:
+            with replacing(folder / name) as target:
+                target.write(file.whole(page, self._around, lambda _: report(name)))
+
+        with replacing(folder / file.PLOTLY) as target:
+            target.write(html_file.PLOTLY_FILE.read_bytes())
+        verdicts = {}
+        for name, page in self.pages.items():
+            write(name, page)
+            if (id := name.removesuffix(".html")) in papers.figures():
+                verdicts[id] = _verdict(id)
+        write(PAPERS, overview_page(verdicts, SEED))
+        write(INDEX, file.Page("Lessons", lessons.PURPOSE, lessons.layout({})))
+
+    def _add_lesson(self, name: str, stops: int | None) -> None:
+        own = f"lesson-{name}.html"
+        self.pages[own] = experiment_page(step_link(name, 1), stops=stops)
+        for number in range(1, len(find_lesson(name).steps) + 1):
+            self._addresses[f"./?{step_link(name, number)}"] = f"{quote(own)}#{step_place(number)}"
+
+    def _add_preset(self, number: int, preset: presets.Preset, stops: int) -> None:
+        own = f"preset-{file.file_name(preset.title)}"
+        words = write_query({TITLE.key: preset.title, CAPTION.key: preset.remark})
+        vary = [key for key in PRESET_SLIDERS if key in variable(opened(preset.link))]
+        self.pages[own] = experiment_page(f"{preset.link}&{words}", vary, stops)
+        self._addresses[f"./?{preset.link}"] = quote(own)
+        thumbnail = presets.thumbnail(number).get_data(as_text=True)
+        self._addresses[f"api/preset/{number}.svg"] = bundle.picture_address(thumbnail)
+
+
+def _verdict(id: str) -> papers.Verdict:
+    """At no cost, just after the figure's page has put its work in the cache."""
+    while (progress := figure_outcome(id, SEED)).fraction < 1:
+        pass
+    return progress.result.verdict
+
+
+def _require_replaceable(path: Path) -> None:
+    """The folder may hold a course's own site, with its own index."""
+    if path.exists():
+        with path.open("rb") as existing:
+            if html_file.GENERATOR.encode() not in existing.read(HEAD):
+                raise RefusalError(f"{path} is not SGen Lab's; move it, or choose another folder")
