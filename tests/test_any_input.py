@@ -22,7 +22,7 @@ from sgen_core.models.parameters import PARAMETERS
 from sgen_core.reading.files import read_table
 from sgen_core.reading.recording import pick
 from sgen_core.sweeps.definition import KEYS, define
-from sgen_core.sweeps.results import read_results
+from sgen_core.sweeps.tables import open_table
 
 
 @contextmanager
@@ -137,7 +137,7 @@ def test_any_values_give_a_study(study, changes, grid):
 @given(st.binary() | spoiled(b"format,study,N,width,link\n1,width,20,0.1,N=20\n1,width,40,,N=40\n"))
 def test_any_bytes_give_results(data):
     with refused_clearly_if_at_all():
-        results = read_results(data)
+        results = open_table(data)
         for name in (*results.axes, *results.quantities):
             assert len(results.numbers(name)) == len(results.columns["link"])
 

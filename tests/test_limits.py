@@ -27,7 +27,7 @@ from sgen_core.reading.recording import pick
 from sgen_core.service import backend, budget, queue, sweeps
 from sgen_core.studies import simulation
 from sgen_core.sweeps import definition
-from sgen_core.sweeps.results import read_results
+from sgen_core.sweeps.tables import open_table
 
 MB = 2**20
 RIVALS = sg.from_link("N=30&K=4,9&gain=1.3&sigma=0.2")
@@ -120,8 +120,8 @@ def test_a_study_past_a_limit(change, cause):
         (read_table, lambda: (b"1," * 20_000 + b"1\n") * 1000, "1,000 columns"),
         (read_table, lambda: (b"1," * 999 + b"1" + b"\n" * 1000) * 400, "cells"),
         (read_table, lambda: b"1,2\n" * 500 + b"1," * (24 * MB), "one table|columns"),
-        (read_results, lambda: b"1\n" * (15 * MB), "100,000 rows"),
-        (read_results, lambda: b"1," * (15 * MB), "columns"),
+        (open_table, lambda: b"1\n" * (15 * MB), "100,000 rows"),
+        (open_table, lambda: b"1," * (15 * MB), "columns"),
     ],
 )
 def test_a_file_past_a_limit(read, make, cause):

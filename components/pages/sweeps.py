@@ -1,4 +1,4 @@
-"""Sweeps: the results of `sgen sweep`, plotted and fitted."""
+"""Sweeps: the results of `sgen sweep`, or any table of x and y, plotted and fitted."""
 
 import base64
 import tomllib
@@ -14,8 +14,9 @@ from sgen_core.errors import RefusalError
 from sgen_core.scans.laws import LAWS
 from sgen_core.service import sweeps
 from sgen_core.service.sweeps import EXAMPLE, EXAMPLE_STUDY, MAX_BYTES
-from sgen_core.sweeps.plotting import explore_link, listing, plot, title_of
+from sgen_core.sweeps.plotting import explore_link, listing, plot, titled
 from sgen_core.sweeps.results import Results
+from sgen_core.sweeps.tables import PlainTable
 
 from ..explore.scripts import HEADING
 from ..view import attributes, introduction, panel_frame, source, source_address
@@ -25,7 +26,9 @@ LISTED = 500
 USUAL_LAW = {"escape": "exponential", "width": "power", "diffusion": "power"}
 FITS = {name: law.title for name, law in LAWS.items()} | {"none": "No fit"}
 GROUPINGS = {"apart": "A series for each setting", "together": "All points as one"}
-CHOICES = ("x", "y", "fit", "series")
+COLUMNS = ("x", "y", "error")
+CHOICES = (*COLUMNS, "fit", "series")
+FOUND, NO_ERRORS = "(found)", "(none)"
 STORED = "sgen-sweep"  # in the tab's storage
 AN_EXAMPLE = {"results": EXAMPLE, "file": "An example"}
 
@@ -35,7 +38,7 @@ PURPOSE = "A sweep repeats one measurement over many settings. Plot its results,
 def layout(query: Mapping[str, str]) -> Component:
     prompt = [
         html.Strong("Open a results.csv"),
-        html.Span(f"or drop it here; up to {MAX_BYTES >> 20} MB"),
+        html.Span(f"or any table of x and y. Or drop it here; up to {MAX_BYTES >> 20} MB"),
     ]
     recipe = [
         html.P("The example is computed from this file:"),
@@ -48,6 +51,7 @@ def layout(query: Mapping[str, str]) -> Component:
         html.P(id="sweeps-status", role="status"),
         _choice("y", "Plot", {}),
         _choice("x", "Against", {}),
+        _choice("error", "Errors", {}, FOUND, hidden=True),
         _choice("fit", "Fit", FITS),
         _choice("series", "Series", GROUPINGS, "apart"),
         html.Details([html.Summary("Make your own"), *recipe]),
@@ -65,8 +69,11 @@ def layout(query: Mapping[str, str]) -> Component:
     return html.Div([aside, html.Div(stage, className="stage")], id="sweeps")
 
 
-def _choice(name: str, title: str, options: Any, value: str | None = None) -> Component:
-    return html.Fieldset([html.Legend(title), dcc.RadioItems(options, value, id=f"sweeps-{name}")])
+def _choice(
+    name: str, title: str, options: Any, value: str | None = None, hidden: bool = False
+) -> Component:
+    choices = dcc.RadioItems(options, value, id=f"sweeps-{name}")
+    return html.Fieldset([html.Legend(title), choices], id=f"sweeps-{name}-choice", hidden=hidden)
 
 
 # Dash drops a file past `max_size` without a word, and reports a body that the server refuses only
@@ -92,14 +99,17 @@ clientside_callback(
     Output("sweeps-kept", "data"),
     Input("sweeps-upload", "id"),
 )
+# The chart's address is made here too, so that the panel is busy from the moment of a click.
 clientside_callback(
-    f"""(file, x, y, fit, series) => {{
-        const kept = JSON.stringify({{...file, x, y, fit, series}});
-        try {{ if (file) sessionStorage.setItem("{STORED}", kept); }} catch {{}}
+    f"""(file, {", ".join(CHOICES)}) => {{
+        if (!file) return "";
+        const chosen = {{...file, {", ".join(CHOICES)}}};
+        try {{ sessionStorage.setItem("{STORED}", JSON.stringify(chosen)); }} catch {{}}
+        return "{source_address("sweep")}" + new URLSearchParams(chosen);
     }}""",
+    Output("panel-sweep", "data-source"),
     Input("sweeps-file", "data"),
     *(Input(f"sweeps-{name}", "value") for name in CHOICES),
-    prevent_initial_call=True,
 )
 
 
@@ -112,7 +122,11 @@ clientside_callback(
             "points": Output("sweeps-points", "children"),
             "fit": Output("sweeps-fit", "value"),
             "series": Output("sweeps-series", "value"),
-            **{axis: [Output(f"sweeps-{axis}", p) for p in ("options", "value")] for axis in "xy"},
+            "errors_are_known": Output("sweeps-error-choice", "hidden"),
+            **{
+                name: [Output(f"sweeps-{name}", key) for key in ("options", "value")]
+                for name in COLUMNS
+            },
         },
     },
     inputs=[Input("sweeps-chosen", "data"), Input("sweeps-kept", "data")],
@@ -133,24 +147,34 @@ def open_file(chosen: dict[str, Any] | None, kept: dict[str, str] | None) -> dic
         points = _table(results)
     except RefusalError as error:
         alert = html.P(f"Could not read {name}: {error}.", role="alert")
-        same = dict.fromkeys(("file", "status", "points", "fit", "series"), no_update)
-        return {"alert": alert, "opened": same | dict.fromkeys("xy", [no_update] * 2)}
+        same = dict.fromkeys(
+            ("file", "status", "points", "fit", "series", "errors_are_known"), no_update
+        )
+        return {"alert": alert, "opened": same | dict.fromkeys(COLUMNS, [no_update] * 2)}
     count = len(results.columns["link"])
     opened = {
         "file": {"results": ticket, "file": name},
-        "status": f"{name}: {results.study}, {count:,} point{'s' * (count > 1)}",
+        "status": f"{name}: {results.study or 'a table'}, {count:,} point{'s' * (count > 1)}",
         "points": points,
         "fit": kept.get("fit") or USUAL_LAW.get(results.study, "none"),
         "series": kept.get("series", no_update),
-        "x": _options(results.axes, kept.get("x")),
-        "y": _options(results.quantities, kept.get("y")),
+        "x": _options(titled(results, results.axes), kept.get("x")),
+        "y": _options(titled(results, results.quantities), kept.get("y")),
+        "error": _options(_error_choices(results), kept.get("error")),
+        "errors_are_known": any(results.columns["link"]),
     }
     return {"alert": alert, "opened": opened}
 
 
-def _options(names: list[str], kept: str | None) -> list[Any]:
-    value = kept if kept in names else next(iter(names), None)
-    return [{name: title_of(name) for name in names}, value]
+def _options(titles: dict[str, str], kept: str | None) -> list[Any]:
+    listed = [{"value": name, "label": title} for name, title in titles.items()]
+    return [listed, kept if kept in titles else next(iter(titles), None)]
+
+
+def _error_choices(results: Results) -> dict[str, str]:
+    """Only a table from elsewhere leaves any doubt."""
+    names = results.values if isinstance(results, PlainTable) else ()
+    return {FOUND: "By name or place", NO_ERRORS: "None"} | {name: name for name in names}
 
 
 def _table(results: Results) -> list[Component]:
@@ -166,25 +190,20 @@ def _table(results: Results) -> list[Component]:
     return [html.Table([head, html.Tbody(rows)]), *more]
 
 
-@callback(
-    Output("panel-sweep", "data-source"),
-    Input("sweeps-file", "data"),
-    *(Input(f"sweeps-{name}", "value") for name in CHOICES),
-)
-def show(file: dict[str, str] | None, x: str, y: str, fit: str, series: str) -> str:
-    return source_address("sweep", **file, x=x, y=y, fit=fit, series=series) if file else ""
-
-
 @source("sweep")
 def sweep_view(query: Mapping[str, str]) -> View:
     results = sweeps.results(query.get("results", ""))
     x, y, name = (query.get(key, "") for key in ("x", "y", "file"))
-    view = plot(results, x, y, query.get("fit", ""), query.get("series") == "together")
+    error = {FOUND: None, NO_ERRORS: ""}.get(chosen := query.get("error", FOUND), chosen)
+    view = plot(results, x, y, query.get("fit", ""), query.get("series") == "together", error)
     if query["results"] == EXAMPLE:
         study = tomllib.loads(EXAMPLE_STUDY)
         script = f'{HEADING}\nstudy = {study}\ntable = sg.sweep(study, "example-sweep")\n'
-    else:
+    elif any(results.columns["link"]):
         script = f"import pandas as pd\n\ntable = pd.read_csv({name!r})\n"
+    else:  # no one line of Python reads every layout
+        points = {key: results.texts(key) for key in (x, y)}
+        script = f"import pandas as pd\n\ntable = pd.DataFrame({points}).apply(pd.to_numeric)\n"
     return replace(view, caption=name, script=f"{script}print(table[{[x, y]!r}])\n")
 
 

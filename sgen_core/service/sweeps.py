@@ -1,4 +1,4 @@
-"""Results files for the page."""
+"""Sweeps' results, and other tables, for the page."""
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 from ..errors import RefusalError
 from ..sweeps.definition import define
 from ..sweeps.folder import RESULTS, Folder
-from ..sweeps.results import Results, read_results
+from ..sweeps.results import Results
 from ..sweeps.running import run
+from ..sweeps.tables import open_table
 from . import shelf
 from .cache import cached
 
@@ -28,7 +29,7 @@ def receive(data: bytes) -> str:
     """Keep a file for a while, and return its ticket."""
     if len(data) > MAX_BYTES:
         raise RefusalError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
-    read_results(data)
+    open_table(data)
     return shelf.keep(data)
 
 
@@ -37,7 +38,7 @@ def is_kept(ticket: str) -> bool:
 
 
 def results(ticket: str) -> Results:
-    return read_results(_example() if ticket == EXAMPLE else shelf.fetch(ticket))
+    return open_table(_example() if ticket == EXAMPLE else shelf.fetch(ticket))
 
 
 @cached

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,7 @@ from ..scans.result import cells
 from ..version import VERSION
 from .additions import checksums, is_any_lost, set_aside
 from .definition import FORMAT, Definition, SweepPoint, identity_of, require_format
-from .results import Results, read_columns
+from .results import read_columns
 from .samples import SAMPLES, SampleFile, Trial, as_samples, csv_bytes, file_name, unchecked_trials
 
 RECORD, RESULTS, LOCK = "record.json", "results.csv", ".lock"
@@ -150,7 +151,9 @@ class Folder:
         """Write the results, with any columns that the user has added to the earlier ones."""
         rows = [self._row(point) for point in points]
         own = list(rows[0])
-        ours = {*own, *Results("", self._earlier_columns).grid}
+        # An earlier grid's keys stand before the results, and are not the user's.
+        before = takewhile(lambda name: not name.endswith("_error"), self._earlier_columns)
+        ours = {*own, *filter(PARAMETERS.__contains__, before)}
         added = [name for name in self._earlier_columns if name not in ours]
         for row in rows:
             earlier = self._earlier_rows.get(row["link"] or row["samples"], {})

@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import takewhile
 
 import numpy as np
 
@@ -15,8 +14,12 @@ from ..errors import RefusalError
 from ..models.parameters import PARAMETERS
 from ..scans.points import MOST_POINTS
 from .definition import FORMAT, require_format
+from .titles import title_of
 
 DERIVED = ("depth", "barrier")  # functions of the parameters, against which points collapse
+ALWAYS_GIVEN = ("K", "gain")
+MARKS_OF_A_SWEEP = ("format", "study", "link")  # its columns
+LARGEST = 1e100  # of the numbers that are read
 MOST_CELLS = 3_000_000
 ROWS_JUDGED, COLUMNS_JUDGED = 200, 50
 SEPARATORS = ",;\t"
@@ -28,25 +31,56 @@ class Results:
     study: str
     columns: dict[str, list[str]]  # as text
 
-    @property
+    @cached_property
     def grid(self) -> list[str]:
-        """The parameters that were varied. Each point's gain and K follow the results."""
-        before = takewhile(lambda name: not name.endswith("_error"), self.columns)
-        return [name for name in before if name in PARAMETERS]
+        """The parameters that were varied, in whatever order the columns now are.
+
+        Every point also gives its K and gain, which count only if they vary of themselves.
+        """
+        keys = [name for name in self.columns if name in PARAMETERS and name not in ALWAYS_GIVEN]
+        for name in ALWAYS_GIVEN:
+            if name in self.columns and not self._follows(name, keys):
+                keys.append(name)
+        return [name for name in self.columns if name in keys]
 
     @property
     def axes(self) -> list[str]:
         """What a result can be plotted against: those that vary come first."""
-        names = [name for name in (*self.grid, *DERIVED) if self._has_numbers(name)]
-        return sorted(names, key=lambda name: len(set(self.columns[name])) == 1)
+        following = [name for name in ALWAYS_GIVEN if self._varies(name)]
+        names = dict.fromkeys([*self.grid, *DERIVED, *following])
+        return sorted(filter(self._has_numbers, names), key=lambda name: not self._varies(name))
 
     @property
     def quantities(self) -> list[str]:
         """The study's own result comes first, wherever a user has put other columns."""
         names = [name for name in self.columns if name not in NOT_RESULTS]
         names = [name for name in names if not name.endswith("_error") and self._has_numbers(name)]
-        own = [name for name in names if f"{name}_error" in self.columns][:1]
+        own = list(filter(self.error_of, names))[:1]
         return list(dict.fromkeys([*own, *names]))
+
+    @property
+    def listed(self) -> list[str]:
+        """The columns to show in a table of the points."""
+        given = dict.fromkeys([*self.grid, "gain", "K"])
+        settings = [name for name in given if any(self.columns.get(name, ()))]
+        return [*settings, *list(filter(self.error_of, self.quantities))[:2]]
+
+    def title(self, name: str) -> str:
+        return title_of(name)
+
+    def error_of(self, name: str) -> str:
+        """The column that has this one's errors, or ""."""
+        return f"{name}_error" if f"{name}_error" in self.columns else ""
+
+    def series_keys(self, across: str) -> list[str]:
+        """A series is one setting of these. A derived axis stands in for the last key."""
+        varied = list(filter(self._varies, self.grid))
+        if across in DERIVED:
+            return varied[:-1]
+        return [key for key in varied if not self._follows(key, [across])]
+
+    def texts(self, name: str) -> list[str]:
+        return self.columns[name]
 
     def numbers(self, name: str) -> Floats:
         """NaN where there is none."""
@@ -78,6 +112,14 @@ class Results:
                 "and no thousands marks"
             ) from None
 
+    def _varies(self, name: str) -> bool:
+        return len(set(self.columns.get(name, ()))) > 1
+
+    def _follows(self, name: str, keys: list[str]) -> bool:
+        """Whether rows that agree in those columns agree in this one."""
+        rows = set(zip(*(self.columns[key] for key in (name, *keys)), strict=True))
+        return len(rows) == len({row[1:] for row in rows})
+
     def _has_numbers(self, name: str) -> bool:
         return bool(np.isfinite(self.numbers(name)).any())
 
@@ -100,14 +142,15 @@ def read_cells(data: bytes) -> list[tuple[str, list[str]]]:
         raise RefusalError("it is not a table of comma-separated values") from error
 
 
-def read_results(data: bytes) -> Results:
+def require_small(data: bytes) -> None:
     if max(data.count(b"\n"), data.count(b"\r")) > MOST_POINTS + 1:
         raise RefusalError(f"it has more than {MOST_POINTS:,} rows")
     if max(data.count(mark.encode()) for mark in SEPARATORS) > MOST_CELLS:
         raise RefusalError(f"it has too many rows and columns: over {MOST_CELLS:,} cells")
-    columns = read_columns(data)
-    if missing := [name for name in ("format", "study", "link") if not columns.get(name)]:
-        raise RefusalError(f"it has no {missing[0]} column, so it is not a sweep's results.csv")
+
+
+def results_of(columns: dict[str, list[str]]) -> Results:
+    """From columns that have the marks of a sweep."""
     for found in set(columns["format"]):
         require_format(FORMAT if _number(found.replace(",", "."), float) == FORMAT else found, "it")
     if len(set(columns["study"])) > 1:
@@ -121,4 +164,4 @@ def _number(text: str, read: Callable[[str], float]) -> float:
         value = read(top) / float(bottom or 1)
     except (ValueError, ZeroDivisionError):
         return math.nan
-    return value if abs(value) < 1e100 else math.nan
+    return value if abs(value) < LARGEST else math.nan

@@ -35,7 +35,7 @@ def test_a_results_file_is_plotted_fitted_and_opened_in_explore(visit, tmp_path)
     expect(page.get_by_role("alert")).to_have_count(0)
     page.get_by_text("τ√N/σ", exact=True).click()
     page.get_by_text("Kramers, a").click()
-    expect(chart).to_contain_text(re.compile(r"Coefficient b.*All points\s*0\.1[34]", re.S))
+    expect(chart).to_contain_text(re.compile(r"Coefficient b\s*0\.1[34]"))
     driving.wait_until_complete(page)
 
     assert "gain=1.08" in page.get_by_role("link", name="Explore").last.get_attribute("href")
@@ -54,9 +54,9 @@ def test_the_file_and_its_choices_outlast_a_reload_until_it_expires(visit, site,
     choices = ("τ√N/σ", "Steps simulated", "No fit", "All points as one")
     for choice in choices:
         page.get_by_label(choice, exact=True).click()
-    driving.wait_until_complete(page)
+    chosen = re.compile("x=depth&y=steps&.*fit=none&series=together")
+    expect(page.locator("#panel-sweep")).to_have_attribute("data-source", chosen)
     source = page.locator("#panel-sweep").get_attribute("data-source")
-    assert "x=depth&y=steps&fit=none&series=together" in source
 
     for leave_and_return in (page.reload, lambda: (page.goto(site + "lessons"), page.go_back())):
         leave_and_return()

@@ -6,7 +6,7 @@ import sgen_core as sg
 from components.explore.explorer import PANELS, open_link
 from sgen_core.studies.passages import rival_modes
 from sgen_core.sweeps.plotting import plot
-from sgen_core.sweeps.results import read_results
+from sgen_core.sweeps.tables import open_table
 
 
 def finished(link):
@@ -43,8 +43,8 @@ def test_beyond_that_it_says_what_theory_expects(link, said):
 def test_a_sweeps_missing_points_are_counted_and_its_text_stays_text():
     rows = ["N,noise,width,width_error,link,study,format", "5,x,,,N=5,width,1"]
     rows += [f"{N},<b>,{1 / N},0.001,//elsewhere/?N={N},width,1" for N in (10, 20, 40)]
-    view = plot(read_results("\n".join(rows).encode()), "N", "width", "power", False)
-    assert "can show: 1 of the points" in view.note
-    assert view.readings[0].measured.startswith("−1.0")
+    view = plot(open_table("\n".join(rows).encode()), "N", "width", "power", False)
+    assert "Points left out: 1 " in view.note
+    assert view.readings[0][1].startswith("−1.0")
     assert view.charts[0].traces[-1].links == ["N=10", "N=20", "N=40"]
     assert "<b>" not in str(view.to_json())

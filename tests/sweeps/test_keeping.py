@@ -15,7 +15,7 @@ import pytest
 import sgen_core as sg
 from sgen_core.sweeps import running
 from sgen_core.sweeps.plotting import plot
-from sgen_core.sweeps.results import read_results
+from sgen_core.sweeps.tables import open_table
 
 RELEASED = Path(__file__).parents[1] / "stored/0.1.0"  # as that version wrote them
 STUDY = {
@@ -55,7 +55,7 @@ def test_a_released_folder_keeps_its_samples_and_goes_on(name, column, tmp_path,
 
 def test_a_point_whose_method_has_changed_is_computed_again_whole(tmp_path, computed):
     folder = shutil.copytree(RELEASED / "width", tmp_path / "width")
-    assert plot(read_results((folder / "results.csv").read_bytes()), "N", "width", "", False).charts
+    assert plot(open_table((folder / "results.csv").read_bytes()), "N", "width", "", False).charts
     table, said = resumed("width", folder, trials=3)
     assert sorted(computed) == [0, 0, 1, 1, 2, 2]
     assert "scale_K" in said
@@ -176,17 +176,17 @@ def test_a_column_added_to_samples_is_set_aside(tmp_path):
 def test_results_with_thousands_marks_are_not_rescaled():
     text = "run;N;mean;mean_error;link;study;format\n1;50;4,345;{};N=50;escape;1.0\n"
     for error, mean in (("623.5", 4345), ("623,5", 4.345)):
-        results = read_results(text.replace("1.0", "1").format(error).encode())
+        results = open_table(text.replace("1.0", "1").format(error).encode())
         assert results.numbers("mean").tolist() == [mean]
-    assert read_results(text.format(2).encode()).quantities == ["mean", "run"]
+    assert open_table(text.format(2).encode()).quantities == ["mean", "run"]
     with pytest.raises(sg.RefusalError, match="thousands"):
-        read_results(text.replace("1.0", "1").format(2).encode()).numbers("mean")
+        open_table(text.replace("1.0", "1").format(2).encode()).numbers("mean")
 
 
 @pytest.mark.parametrize("separator", [";", ",", "\t"])
 def test_results_saved_with_decimal_commas_are_the_same(separator, tmp_path):
     table = sg.sweep(STUDY | {"grid": {"K": [[7, 19], [7, 17]], "gain": [1.03, 1.04]}}, tmp_path)
-    results = read_results(table.to_csv(sep=separator, decimal=",", index=False).encode("utf-16"))
+    results = open_table(table.to_csv(sep=separator, decimal=",", index=False).encode("utf-16"))
     assert results.axes[0] == "gain"
     assert "K" not in results.axes
     np.testing.assert_allclose(results.numbers("mean"), table["mean"])
@@ -208,8 +208,8 @@ def test_a_fit_keeps_the_points_whose_error_is_zero():
     rows = [f"{x},{2 * x - 3},{0.01 * (x > 2)},N=5,lyapunov,1" for x in range(6)]
     text = "\n".join(["gain,lyapunov,lyapunov_error,link,study,format", *rows])
     view = plot(
-        read_results(text.replace("0,-3,", "0,-9,").encode()), "gain", "lyapunov", "line", True
+        open_table(text.replace("0,-3,", "0,-9,").encode()), "gain", "lyapunov", "line", True
     )
     assert view.charts[0].traces[0].x[0] == 0
-    assert view.readings[0].measured.startswith("2.9")
+    assert view.readings[0][1].startswith("2.9")
     assert "all weigh the same" in view.note

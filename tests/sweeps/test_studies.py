@@ -10,7 +10,7 @@ import sgen_core as sg
 from sgen_core.scans.laws import LAWS
 from sgen_core.studies.phase import phase_study
 from sgen_core.sweeps.definition import define
-from sgen_core.sweeps.results import read_results
+from sgen_core.sweeps.tables import open_table
 
 ESCAPE = {"study": "escape", "link": "N=60&K=7,19&gain=1.04&sigma=0.1", "trials": 40}
 ORBIT = "N=50&K=15&phi=0.123&gain=1.434&sigma=0.05"
@@ -38,7 +38,7 @@ def test_the_papers_scalings_come_out_of_a_results_file(tmp_path, study, column,
     sg.sweep(
         {"study": study, "link": ORBIT, "trials": trials, "scale_K": True, "grid": grid}, tmp_path
     )
-    results = read_results((tmp_path / "results.csv").read_bytes())
+    results = open_table((tmp_path / "results.csv").read_bytes())
     fit = LAWS["power"].fit(*map(results.numbers, ("N", column, f"{column}_error")))
     assert fit.slope.value == pytest.approx(exponent, rel=0.1)
 
@@ -115,17 +115,15 @@ def test_a_link_copied_from_the_page_is_taken():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"", "not a table"),
-        (b"\xff\xfe", "no format column"),
-        (b"a,b\n1\n", "not a table"),
-        (b"a,b\n1,2\n", "no format column"),
+        (b"", "empty"),
+        (b"\xff\xfe", "no column of numbers"),
         (b"link,study,format\nN=5,width,2\n", "newer"),
         (b"link,study,format\nN=5,width,1\nN=5,escape,1\n", "mixes"),
     ],
 )
 def test_other_files_are_not_taken_for_results(data, message):
     with pytest.raises(ValueError, match=message):
-        read_results(data)
+        open_table(data)
 
 
 @pytest.mark.parametrize("errors", [0.01, np.nan])
