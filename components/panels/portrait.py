@@ -3,6 +3,7 @@ from dataclasses import replace
 from sgen_core.charts import View
 from sgen_core.models.parameters import Parameter
 
+from ..explore.answers import are_hidden
 from ..explore.controls import Box, Choice, Option, Switch, switch_parameter
 from ..explore.measuring import measured, way_to_an_orbit
 from ..explore.panel import Panel
@@ -28,5 +29,9 @@ PANEL = Panel(
     order=1,
     live=True,
     default=True,
-    controls=(Choice(Option(VIEW)), Box(Option(DELAY)), Switch(Option(OVERLAY))),
+    controls=(
+        Choice(Option(VIEW)),
+        Box(Option(DELAY)),
+        Switch(Option(OVERLAY, lambda scene: not are_hidden(scene))),
+    ),
 )

@@ -21,9 +21,10 @@ AS_WAVE_NUMBER = 'print(f"As a wave number: {reading.value * model.N:.2f}")\n'
 def draw(scene: Scene) -> View:
     by_wave_number = scene[AXIS] == "wave-number"
     view = measured(scene, "frequency", signal=scene.look.signal, by_wave_number=by_wave_number)
-    if by_wave_number and view.script and view.readings:
-        return replace(view, script=view.script + AS_WAVE_NUMBER)
-    return view
+    if not (by_wave_number and view.script and view.readings):
+        return view
+    value, error = (number and number * scene.model.N for number in view.numbers["frequency"])
+    return replace(view, script=view.script + AS_WAVE_NUMBER, numbers={"line": (value, error)})
 
 
 PANEL = Panel(

@@ -1,0 +1,1 @@
+"""The lab book: states and their readings, which a visitor's browser keeps."""
