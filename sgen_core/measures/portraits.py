@@ -12,6 +12,7 @@ from ..studies.observation import Observation
 from ..studies.run import STRIP_SAMPLES
 from .grounds import grounds
 
+LONGEST_STRIP = 1000
 SIGNAL_NAMES = {"stored": "stored series", "before-noise": "output before noise"}
 SATURATED = 0.9999
 
@@ -40,8 +41,16 @@ def portrait_charts(
     points = scattered(x, seen.effort.points, lags)
     return [
         portrait_chart(points, lags, extent, overlays, name=SIGNAL_NAMES[signal]),
-        strip_chart(x[:STRIP_SAMPLES], extent, f"time t ({seen.model.sample_name}s)"),
+        strip_chart(x[: _strip_length(seen)], extent, f"time t ({seen.model.sample_name}s)"),
     ]
+
+
+def _strip_length(seen: Observation) -> int:
+    """Long enough for two beats, where two close frequencies live side by side."""
+    lines = sorted({mode.frequency for mode in seen.prediction.winners})
+    if seen.model.is_ring or len(lines) < 2:
+        return STRIP_SAMPLES
+    return int(np.clip(2 / np.diff(lines).min(), STRIP_SAMPLES, LONGEST_STRIP))
 
 
 def remark(seen: Observation) -> str:
