@@ -23,6 +23,10 @@ for name in ("app", "components", "assets"):
 
 subprocess.run([sgen, "simulate", "N=50&K=17", "--steps", "9", "-o", "series.csv"], check=True)
 assert len(Path("series.csv").read_text().splitlines()) == 10
+subprocess.run(
+    [sgen, "publish", "N=50&K=17", "--vary", "sigma=0,0.1", "-o", "page.html"], check=True
+)
+assert "stored-plotly" in Path("page.html").read_text("utf-8")
 
 command = [sgen, "--no-browser", "--port", "0"]
 with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
