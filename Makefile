@@ -1,16 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PIN := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+BROWSER_TESTS := $(BIN)/pytest tests/browser -o cache_dir=.pytest_cache/browser
 
 .PHONY: run test check browsers bench docs pins
 
 run: .venv/requirements.txt
 	$(BIN)/python app.py
 
+# The browser's tests mostly wait, so the others run beside them. That can starve a page past a
+# test's patience, so any that failed run once more, alone.
 test: .venv/requirements-dev.txt
-	@# The browser's tests mostly wait, so the others run beside them.
-	$(BIN)/pytest tests/browser & browser=$$!; \
-	$(BIN)/pytest --ignore tests/browser; others=$$?; wait $$browser && exit $$others
+	$(BROWSER_TESTS) --cache-clear & browser=$$!; \
+	$(BIN)/pytest --ignore tests/browser; others=$$?; \
+	{ wait $$browser || $(BROWSER_TESTS) --last-failed; } && exit $$others
 
 check: .venv/requirements-dev.txt
 	$(BIN)/ruff check .
