@@ -39,7 +39,8 @@ export function bringStepIntoView() {
   if (step === shownStep) return;
   shownStep = step;
   scrollTo(0, 0);
-  if (step && PHONE.matches) card.scrollIntoView(); // a phone needs its whole height
+  // A phone needs its whole height. An embedded page would scroll the site around it too.
+  if (step && PHONE.matches && window === parent) card.scrollIntoView();
   const rail = document.querySelector(".rail");
   if (!rail) return;
   const control = rail.querySelector("[data-pointed]:not([hidden])");

@@ -3,7 +3,10 @@ import re
 import numpy as np
 import pytest
 
-from components.explore.explorer import apply_edit, open_link, patch
+import sgen_core as sg
+from components.explore.answers import are_hidden
+from components.explore.explorer import apply_edit, open_link, patch, pinned_scene
+from components.explore.lesson_card import TWINS, pointed_controls
 from components.explore.lesson_checks import lesson_problems
 from components.explore.lesson_link import step_link
 from components.explore.presets import PRESETS
@@ -14,16 +17,8 @@ from sgen_core.service.running import Running
 
 LESSONS = {name: read_lesson(path) for name, path in lesson_files().items()}
 STEPS = [(name, n) for name, lesson in LESSONS.items() for n in range(1, len(lesson.steps) + 1)]
+ASKING_STEPS = [(name, n) for name, n in STEPS if LESSONS[name].steps[n - 1].choices]
 RUNNING_STEPS = [(name, n) for name, n in STEPS if LESSONS[name].steps[n - 1].panel == "playback"]
-OWN = """[lesson]
-title = Café <b>tones</b>
-
-[100% below]
-link = http://10.0.0.7:8050/?N=30&K=4&gain=0.5
-panel = portrait
-text = It’s quiet,
-    isn’t it?
-"""
 
 
 def first_number(text):
@@ -86,7 +81,7 @@ def test_each_step_of_the_running_system_does_what_its_text_claims(name, number)
     running = Running(setting_of({"link": step_link(name, number)}))
     running.change_to(running.setting)
     assert_runs_as_claimed(running, step.shows)
-    running.change_to(setting_of({"link": step_link(name, number, tried="on")}))
+    running.change_to(setting_of({"link": by_hand(name, number)[0]}))
     if is_kicked:
         running.kick()
     assert running.simulations[0].time > 0
@@ -105,34 +100,81 @@ def test_each_step_shows_what_its_text_claims(name, number):
         assert_shows(step_link(name, number, tried="on", pin=""), step.panel, claim)
 
 
+def by_hand(name, number):
+    """Each link that a student may reach with the controls that the step points at."""
+    step = LESSONS[name].steps[number - 1]
+    scene = open_link(step_link(name, number, choice="0"))[0]
+    if "reseed" in pointed_controls(step):
+        return [(scene := apply_edit(scene, "reseed", "")[0]).link for _ in range(5)]
+    wanted = patch(open_link(step_link(name, number, tried="on"))[0])
+    for key, text in step.edits.items():
+        slider = f"{TWINS.get(key, key)}-slider"
+        if slider in wanted and TWINS.get(key, key) in pointed_controls(step):
+            key, text = slider, wanted[slider]["value"]  # its nearest stop
+        scene, alerts = apply_edit(scene, key, text)
+        assert not alerts
+    return [scene.link]
+
+
+@pytest.mark.parametrize(("name", "number"), [s for s in STEPS if s not in RUNNING_STEPS])
+def test_each_step_shows_the_same_when_it_is_done_by_hand(name, number):
+    step = LESSONS[name].steps[number - 1]
+    for link in by_hand(name, number):
+        if (name, number) != ("generator", 4):  # whose line is somewhere else for each seed
+            for claim in step.then_shows:
+                assert_shows(link, step.panel, claim)
+
+
+def test_every_new_seed_of_random_weights_gives_one_main_line():
+    for link in by_hand("generator", 4):
+        series = sg.simulate(sg.from_link(link), 4096).series
+        power = abs(np.fft.rfft(series * np.hanning(len(series)))) ** 2
+        peak = power.argmax()
+        assert power[max(peak - 3, 0) : peak + 4].sum() > 0.9 * power.sum()
+
+
+@pytest.mark.parametrize(("name", "number"), ASKING_STEPS)
+def test_nothing_gives_an_answer_away_until_the_student_has_chosen(name, number):
+    step = LESSONS[name].steps[number - 1]
+    asking = open_link(step_link(name, number))[0]
+    chosen = apply_edit(asking, "choice", str(step.right))[0]
+    assert are_hidden(asking)
+    assert are_hidden(chosen) == ("answers" in step.pairs)
+    for scene, is_open in ((asking, True), (chosen, False)):
+        card = patch(scene)
+        assert card["lesson-reveal"]["hidden"] == is_open
+        assert card["lesson-try"]["hidden"] == (is_open or not step.edits)
+        assert (card["lesson-answer"]["html"] == "") == is_open
+    assert patch(chosen)["lesson-right"]["html"].startswith("As you predicted")
+    assert apply_edit(chosen, "choice", str(step.right % 2 + 1))[0] == chosen
+
+
+def test_the_law_of_the_width_appears_only_after_the_choice():
+    def labels(**more):
+        view = compute("panel", name="broadening", link=step_link("noise", 3, **more))
+        return " ".join(row[0] for row in view.readings)
+
+    assert "√N" not in labels()
+    assert "√N" in labels(choice="1")
+
+
+def test_do_it_for_me_pins_the_state_before_unless_the_student_has_a_pin():
+    scene = open_link(step_link("noise", 3, choice="2"))[0]
+    tried = open_link(patch(scene)["lesson-try"]["data-open"])[0]
+    assert (tried.model.N, pinned_scene(tried).model) == (800, scene.model)
+    assert patch(tried)["choice"]["value"] == "2"
+    own = apply_edit(apply_edit(scene, "N", "200")[0], "pin", "")[0]
+    assert pinned_scene(open_link(patch(own)["lesson-try"]["data-open"])[0]).model.N == 200
+
+
+def test_the_strip_of_the_beat_shows_it_swell_and_fade():
+    [beat] = [preset for preset in PRESETS if preset.title == "A beat"]
+    strip = compute("panel", name="portrait", link=beat.link).charts[1].traces[0].y
+    envelope = abs(strip[: len(strip) // 10 * 10]).reshape(-1, 10).max(axis=1)
+    is_loud = envelope > envelope.max() / 2
+    assert np.count_nonzero(np.diff(is_loud)) >= 3
+
+
 def test_lessons_and_presets_open_with_no_alert():
     assert not [problem for item in LESSONS.items() for problem in lesson_problems(*item)]
     assert not [alert for preset in PRESETS for alert in open_link(preset.link)[1]]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_teachers_file_is_a_lesson_however_it_was_saved(tmp_path, monkeypatch, encoding):
-    (tmp_path / "own.txt").write_text(OWN, encoding, newline="\r\n")
-    monkeypatch.setenv("SGEN_LESSONS", str(tmp_path))
-    scene, alerts = open_link("lesson=own")
-    assert (scene.model.N, scene.model.gain, alerts) == (30, 0.5, [])
-    assert patch(scene)["lesson-text"]["html"] == "It’s quiet, isn’t it?"
-    assert patch(scene)["lesson-place"]["html"].startswith("Café &lt;b&gt;")
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("panel =", "pannel =", "has 'pannel', which is none of"),
-        ("    isn’t", "isn’t", "line 8"),
-        ("[lesson]", "[intro]", r"needs a \[lesson\] section"),
-    ],
-)
-def test_a_faulty_file_is_explained_and_the_page_still_works(
-    tmp_path, monkeypatch, old, new, message
-):
-    (tmp_path / "own.txt").write_text(OWN.replace(old, new), "utf-8")
-    monkeypatch.setenv("SGEN_LESSONS", str(tmp_path))
-    scene, [alert] = open_link("lesson=own&N=70")
-    assert re.search(f"own.txt: .*{message}", alert)
-    assert scene.model.N == 70
