@@ -13,7 +13,6 @@ import { WeightEditor } from "./weight-editor.mjs";
 
 const REST = 150; // milliseconds
 const REST_WHEN_LED = 700; // longer than between the links of a teacher's drag
-const KEPT = ["display", "hide", "answers"]; // through any jump
 
 // Whether two edits are values of one drag, so that the later makes the earlier needless.
 const isSameDrag = (edit, other) => edit.repeats && edit.element === other?.element && edit.gesture === other.gesture;
@@ -67,9 +66,10 @@ export class Explore {
     this.send(edit);
   }
 
-  // A jump, unlike a drag, gets its own place in the history. The keys in `kept` stay as they are.
+  // A jump, unlike a drag, gets its own place in the history. The keys that the server names
+  // stay as they are, and so do those in `kept`.
   open(link, kept = []) {
-    const whole = this.keeping([...KEPT, ...kept], link);
+    const whole = this.keeping([...(this.root.dataset.kept?.split(" ") ?? []), ...kept], link);
     this.tell("sgen:edit");
     this.writeAddress();
     history.pushState(null, "", `?${whole}`);

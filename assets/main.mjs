@@ -8,6 +8,7 @@ import { saveRunning } from "./keepsakes.mjs";
 import { Leader } from "./leader.mjs";
 import { turnByClicker } from "./lesson.mjs";
 import { followSources, refreshPlots } from "./panel.mjs";
+import "./saving.mjs";
 import { Share, copy } from "./share.mjs";
 import { listen } from "./sound.mjs";
 import { runOrStop } from "./verdicts.mjs";
@@ -24,8 +25,8 @@ const repaint = () => (explore ? explore.repaint() : refreshPlots());
 function offerSaving() {
   share.open();
   const saving = document.getElementById("share-save");
-  saving?.setAttribute("open", "");
-  saving?.scrollIntoView();
+  saving.open = true;
+  saving.scrollIntoView();
 }
 
 function lead() {
@@ -46,6 +47,7 @@ const CLICKS = {
   "[data-dialog]": (button) => document.getElementById(button.dataset.dialog).showModal(),
   "[data-copy]": (button) => copy(document.getElementById(button.dataset.copy).textContent, button),
   "[data-export]": (button) => (button.closest("#panel-playback") ? saveRunning(explore.player, button) : exportPanel(button)),
+  "[data-book]": async (button) => (await import("./book.mjs")).act(button, explore),
   "#copy-link": (button) => share.copyLink(button),
   "#copied-offer": offerSaving,
   "#lead": lead,

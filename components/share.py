@@ -26,6 +26,7 @@ from .explore.scene import Scene
 from .explore.toolbar import DISPLAY
 from .lessons import BUILT_IN, lesson_files
 from .posted import Posted, posted
+from .saved import form as saving
 from .view import attributes, dialog
 
 ONLY_HERE = (
@@ -35,6 +36,7 @@ ONLY_HERE = (
 NOT_A_LINK = "That is not a link of SGen Lab. Paste a whole address, or what follows its “?”."
 
 routes = Blueprint("share", __name__)
+routes.register_blueprint(saving.routes)
 
 
 def layout(address: str, is_explore: bool) -> list[Component]:
@@ -80,6 +82,7 @@ def layout(address: str, is_explore: bool) -> list[Component]:
         copyable("link", "Link"),
         html.P(id="share-audience"),
         html.Div(choices, id="share-choices", hidden=not is_explore),
+        *([saving.layout()] if is_explore else []),
         folded("embed", "Embed in a page"),
         *([folded("step", "Use as a lesson's step")] if is_explore else []),
         paste,

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 from sgen_core.charts import View
 from sgen_core.charts.figure import markup
@@ -10,10 +9,11 @@ from sgen_core.charts.overlay import together
 from sgen_core.errors import RefusalError
 from sgen_core.models.link_keys import TRACKING, stray_keys
 from sgen_core.models.links import read_query, short_enough, to_pairs, write_query
-from sgen_core.models.parameters import Parameter, ParameterError
+from sgen_core.models.parameters import ParameterError
 from sgen_core.service.budget import for_the_page
 
 from ..api import explained
+from ..lessons import Step
 from . import fixed, heading, lesson_card
 from .answers import ANSWERS, are_hidden, state_of
 from .catalogue import CONTROLS, HIDE, OPTIONS, PANELS, SHOWN, control_of, shown_panels
@@ -146,21 +146,28 @@ def patch(scene: Scene) -> Patch:
         },
         "pinned": {"html": markup(differences(scene, pinned)) if pinned else ""},
         "fixed": {"html": markup(fixed.in_words(scene))},
-        "explore": {"data-few": len(shown) <= 2},
+        "explore": {"data-few": len(shown) <= 2, "data-kept": " ".join(_kept(step))},
         "welcome": {"hidden": bool(step or scene[heading.TITLE] or scene[heading.CAPTION])},
         **heading.patch(scene),
         **lesson_card.patch(scene),
     }
+    hidden = {*scene[HIDE], *([ANSWERS.key] if is_asking(scene) else [])}
     tried = lesson_card.pointed_controls(step) if step else set()
     for key in [key for key in CONTROLS if key not in idle]:
         changes |= CONTROLS[key].patch(scene)
         frame = changes[f"{key}-control"]
-        frame |= {"hidden": frame["hidden"] or key in scene[HIDE], "data-pointed": key in tried}
+        frame |= {"hidden": frame["hidden"] or key in hidden, "data-pointed": key in tried}
     for name, panel in PANELS.items():
         pointed = bool(step and step.panel == name)
         frame = changes.setdefault(f"panel-{name}", {})
         frame |= {"hidden": panel not in shown, "data-pointed": pointed}
     return changes
+
+
+def _kept(step: Step | None) -> list[str]:
+    """The keys that outlast any jump. Answers that a step hides are hidden for that step only."""
+    is_steps_own = step and ANSWERS.key in step.pairs
+    return [DISPLAY.key, HIDE.key, *([] if is_steps_own else [ANSWERS.key])]
 
 
 def _completed(scene: Scene, errors: list[ParameterError] | None = None) -> Scene:
@@ -178,15 +185,9 @@ def _completed(scene: Scene, errors: list[ParameterError] | None = None) -> Scen
 def _restricted(scene: Scene, errors: list[ParameterError]) -> Scene:
     """With what a lesson's step hides. The link does not say so, for it ends with the step."""
     step = step_of(scene)
-    sources = [scene.chosen, step.pairs if step else {}]
-
-    def given(parameter: Parameter) -> list[Any]:
-        texts = [pairs[parameter.key] for pairs in sources if parameter.key in pairs]
-        mended = [mended_text(parameter, text, errors) for text in texts]
-        return [parameter.parse(text) for text in mended if text is not None]
-
-    hidden = fixed.hidden_with([key for keys in given(HIDE) for key in keys])
-    answers = "hidden" if is_asking(scene) or "hidden" in given(ANSWERS) else ANSWERS.default
+    by_step = mended_text(HIDE, step.pairs.get(HIDE.key, ""), errors) if step else None
+    hidden = fixed.hidden_with(f"{scene.chosen.get(HIDE.key, '')},{by_step or ''}".split(","))
+    answers = "hidden" if is_asking(scene) else scene.chosen.get(ANSWERS.key, ANSWERS.default)
     return replace(scene, options={**scene.options, HIDE.key: hidden, ANSWERS.key: answers})
 
 

@@ -27,10 +27,9 @@ EDITION = Text("edition", "Edition", "Tells if the step's link has been changed 
 PLACE = (LESSON, STEP, CHOICE, EDITION)
 TRIED = "tried"  # in a step's link: with the change that the student is asked to try
 ROOM = "room"  # the class that a page follows, which only the browser needs
-# These hold for a whole lesson if its sender sets them, and for one step if its link does.
-_RESTRICTIONS = ("hide", "answers")
-SENDERS = (*_RESTRICTIONS, "display", "title", "caption")
-_NOT_A_STEPS = (*_RESTRICTIONS, "title", "caption", CHOICE.key, TRIED)
+SENDERS = ("hide", "answers", "display", "title", "caption")  # they hold for a whole lesson
+# A step's `hide` is applied apart from the sender's, so that it ends with the step.
+_NOT_A_STEPS = ("hide", "title", "caption", CHOICE.key, TRIED)
 
 
 def find_lesson(name: str) -> Lesson:

@@ -20,7 +20,7 @@ from sgen_core.service.warmup import Stage, has_reached
 
 from .. import leading
 from ..api import compiling, in_turn, json_response
-from ..explore import heading, lesson_card, running_routes
+from ..explore import heading, lab_book, lesson_card, running_routes
 from ..explore.answers import REVEAL
 from ..explore.catalogue import CHOOSER, PANELS, shown_panels
 from ..explore.explorer import apply_edit, draw, open_link, patch
@@ -40,6 +40,7 @@ UNCAPTIONED = (heading.TITLE.key, heading.CAPTION.key, CHOICE.key, EDITION.key)
 routes = Blueprint("explore", __name__)
 routes.register_blueprint(running_routes.routes)
 routes.register_blueprint(leading.routes)
+routes.register_blueprint(lab_book.routes)
 # Frames are mostly Python. More threads would only fight for the GIL, and each keep its own heap.
 _painters = ThreadPoolExecutor(3, thread_name_prefix="frame")
 
@@ -49,6 +50,7 @@ def layout(query: Mapping[str, str]) -> Component:
         [
             html.Div([control.layout() for control in SLIDERS], className="sliders"),
             html.P(id="fixed"),
+            lab_book.buttons(),
             group("More settings", [*DETAILS, RESEED]),
             group("Choose panels", [*VIEWING, CHOOSER]),
         ],
@@ -65,9 +67,8 @@ def layout(query: Mapping[str, str]) -> Component:
         html.P(id="pinned"),
     ]
     stage = html.Div([*notices, html.Div(frames, className="panels")], className="stage")
-    return html.Div(
-        [rail, stage, dialog("presets", "Presets", gallery()), leading.lead_dialog()], id="explore"
-    )
+    dialogs = [dialog("presets", "Presets", gallery()), leading.lead_dialog(), lab_book.layout()]
+    return html.Div([rail, stage, *dialogs], id="explore")
 
 
 def _welcome() -> Component:

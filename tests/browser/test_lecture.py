@@ -161,9 +161,9 @@ def test_a_lesson_embedded_in_another_site_has_pin_and_listen(visit, site, tmp_p
         ("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)
     )
     threading.Thread(target=course.serve_forever, daemon=True).start()
-    page = visit("healthz", wait=False, tolerate="^http://localhost:|404")
+    page = visit("healthz", wait=False, tolerate="^http://localhost:")
     snippet = page.request.post(f"{site}api/share/describe", data=asked).json()["embed"]
-    (tmp_path / "index.html").write_text(snippet)
+    (tmp_path / "index.html").write_text(f'<link rel="icon" href="data:,">{snippet}')
     try:
         page.goto(f"http://localhost:{course.server_port}/")
     finally:

@@ -130,6 +130,15 @@ def test_what_a_step_hides_ends_with_the_step(write):
     assert "hide=N&" in scene.link
 
 
+def test_answers_that_a_step_hides_can_be_revealed_and_are_not_kept(write):
+    write(OWN.replace("N=30", "N=30&answers=hidden"))
+    scene = open_link("lesson=own")[0]
+    assert not patch(scene)["answers-control"]["hidden"]
+    assert "answers" not in patch(scene)["explore"]["data-kept"]
+    revealed = open_link(apply_edit(scene, "answers", "shown")[0].link)[0]
+    assert patch(revealed)["page"]["data-answers"] == "shown"
+
+
 def test_a_file_without_a_format_stays_plain_text(write):
     write(OWN + "\n    a *b* _c_ $1 or $2, [d](e) <i> β_c")
     assert shown_text().endswith("it? a *b* _c_ $1 or $2, [d](e) &lt;i&gt; β<sub>c</sub>")
