@@ -1,14 +1,7 @@
 """Handing tasks to threads or to Dask, a few at a time, so that memory does not grow with them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    CancelledError,
-    Executor,
-    Future,
-    ThreadPoolExecutor,
-    wait,
-)
+from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -17,7 +10,8 @@ from typing import Any, TypeVar
 from cachetools.func import ttl_cache
 
 from ..models.parameters import ParameterError
-from ..workers import worker_count
+from ..threads import Threads
+from ..workers import LONGEST_WAIT, worker_count
 
 Label = TypeVar("Label")
 Result = TypeVar("Result")
@@ -36,7 +30,7 @@ class Pool:
         tasks: Iterable[tuple[Label, Callable[[], Result]]],
         keep: Callable[[Label, Result], None],
     ) -> None:
-        """`keep` gets each result as it comes; after an interruption, those that threads finish."""
+        """`keep` gets each result as it comes, and after an interruption all that are finished."""
         waiting = iter(tasks)
         pending: dict[Future[Result], Label] = {}
         try:
@@ -46,14 +40,14 @@ class Pool:
                     pending[self.executor.submit(task)] = label
                 if not pending:
                     return
-                for future in wait(pending, LOOK_AGAIN, FIRST_COMPLETED).done:
+                for future in wait(pending, LONGEST_WAIT, FIRST_COMPLETED).done:
                     keep(pending[future], future.result())
                     del pending[future]
         except BaseException as fault:
             begun = [future for future in pending if not future.cancel()]
             if not isinstance(fault, OSError):  # after a failed write, the file must end there
                 for future in begun:
-                    if future.exception() is None:
+                    if future.done() and future.exception() is None:
                         keep(pending[future], future.result())
             raise
 
@@ -62,7 +56,7 @@ class Pool:
 def pool_of(workers: int | None, client: Any) -> Iterator[Pool]:
     if client is None:
         threads = worker_count(workers)
-        with ThreadPoolExecutor(threads) as executor:
+        with Threads(threads) as executor:
             yield Pool(executor, lambda: threads)
         return
     if workers is not None:
