@@ -1,6 +1,7 @@
 """The one shape of long work."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from operator import call
@@ -9,6 +10,8 @@ from typing import Any, Generic, TypeVar
 from ..workers import map_in_order
 
 Result = TypeVar("Result")
+
+KEPT = "{:,} of {:,} tasks were done. Their result is in sys.last_value.finished."
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Study(Generic[Result]):
         task = self.tasks[len(results)]
         return partial(task, self.handed_on(results[-1])) if self.handed_on and results else task
 
-    def results(self, workers: int | None = 1) -> Iterator[Any]:
+    def results(self, workers: int | None = 1) -> Generator[Any, None, None]:
         if not self.handed_on:
             yield from map_in_order(call, self.tasks, workers)
             return
@@ -41,7 +44,17 @@ class Study(Generic[Result]):
             yield done[-1]
 
     def run(self, workers: int | None = 1) -> Result:
-        return self.reduce(list(self.results(workers)))
+        """After Ctrl-C, the KeyboardInterrupt's `finished` is the answer so far, or None."""
+        done = []
+        try:
+            with closing(self.results(workers)) as results:
+                for result in results:
+                    done.append(result)
+        except KeyboardInterrupt as interrupt:
+            vars(interrupt)["finished"] = self.reduce(done) if done else None
+            interrupt.__notes__ = [KEPT.format(len(done), len(self.tasks))] if done else []
+            raise
+        return self.reduce(done)
 
 
 def batches(trials: int, size: int) -> list[range]:

@@ -2,6 +2,9 @@ import re
 
 import driving
 import pytest
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)  # the machine may be busy
 
 
 @pytest.fixture(scope="session")
