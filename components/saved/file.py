@@ -43,7 +43,8 @@ class Page:
 @dataclass(frozen=True)
 class Surroundings:
     live: str  # any address of the SGen Lab in which its links are to open
-    sections: Mapping[str, str] = field(default_factory=dict)  # a site's menu: files by title
+    menu: Mapping[str, str] = field(default_factory=dict)  # a site's: titles by file
+    section: str = ""  # the one of those files that the page comes under
     addresses: Mapping[str, str] = field(default_factory=dict)  # a site's, for the live page's
 
 
@@ -55,15 +56,16 @@ def opening(page: Page, around: Surroundings) -> str:
         html.Main(page.layout, id="content"),
         _way_out(),
     ]
-    index = {"states": page.states, "addresses": around.addresses} | _live_copy(around.live)
-    root = {"id": "page", "data-saved": ""} | ({"data-plotly": PLOTLY} if around.sections else {})
+    pages = {old: new for old, new in around.addresses.items() if old.startswith("./?")}
+    index = {"states": page.states, "addresses": pages} | _live_copy(around.live)
+    root = {"id": "page", "data-saved": ""} | ({"data-plotly": PLOTLY} if around.menu else {})
     title = tab_title(page.title)
     return "".join(
         [
             html_file.opening(title, bundle.style(), page.description, bundle.icon(), **root),
             f"<body>{render(body, around.addresses)}\n",
             *packing.stored("index", index),
-            "" if around.sections else _plotly(),
+            "" if around.menu else _plotly(),
         ]
     )
 
@@ -115,7 +117,7 @@ def _masthead(page: Page, around: Surroundings) -> Component:
         [
             html.A("Skip to the content", href="#content", id="skip", className="button"),
             html.H1(NAME),
-            *([html.Nav(_menu(around))] if around.sections else []),
+            *([html.Nav(_menu(around))] if around.menu else []),
             html.P(id="status", role="status"),
             html.Div(list(page.actions), className="actions"),
             html.Button("◐", id="theme", **attributes(aria_label="Switch between light and dark")),
@@ -125,7 +127,11 @@ def _masthead(page: Page, around: Surroundings) -> Component:
 
 
 def _menu(around: Surroundings) -> list[Component]:
-    return [html.A(title, href=name) for title, name in around.sections.items()]
+    here = attributes(aria_current="true")
+    return [
+        html.A(title, href=name, **(here if name == around.section else {}))
+        for name, title in around.menu.items()
+    ]
 
 
 def _way_out() -> Component:

@@ -1,6 +1,6 @@
 """Every lesson, preset and figure as a folder of saved pages, for any static host."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
@@ -25,8 +25,9 @@ from .sliders import variable
 from .states import opened
 
 INDEX, PAPERS = "index.html", "papers.html"
+MENU = {INDEX: "Lessons", PAPERS: "Papers"}
 SEED = PARAMETERS["seed"].default
-PRESET_SLIDERS, PRESET_STOPS = ("gain", "sigma"), 6
+PRESET_SLIDERS, PRESET_STOPS = ("gain", "sigma"), 5
 HEAD = 1000  # bytes, within which a saved page says that it is one
 
 
@@ -34,6 +35,7 @@ class Site:
     def __init__(self, live: str, stops: int | None) -> None:
         """Quick, and refuses a faulty lesson before any work is done."""
         self.pages: dict[str, file.Page] = {}  # by their files' names
+        self._live = live
         self._addresses = {overview.address(SEED): PAPERS}
         for name in lesson_files():
             self._add_lesson(name, stops)
@@ -42,29 +44,34 @@ class Site:
         for figure in papers.figures().values():
             self.pages[f"{figure.id}.html"] = figure_page(figure, SEED, in_site=True)
             self._addresses[overview.address(SEED, figure)] = f"{figure.id}.html"
-        self._around = file.Surroundings(
-            live, {"Lessons": INDEX, "Papers": PAPERS}, self._addresses
-        )
 
-    def write(self, folder: Path, report: Callable[[str], None]) -> None:
-        """`report` hears a file's name after each of its states."""
+    def write(self, folder: Path, report: Callable[[str], None]) -> int:
+        """Returns the bytes written. `report` hears a file's name after each of its states."""
         folder.mkdir(parents=True, exist_ok=True)
         for name in [INDEX, PAPERS, *self.pages]:
             _require_replaceable(folder / name)
-
-        def write(name: str, page: file.Page) -> None:
+        size = 0
+        for name, contents in self._files(report):
             with replacing(folder / name) as target:
-                target.write(file.whole(page, self._around, lambda _: report(name)))
+                size += target.write(contents)
+        return size
 
-        with replacing(folder / file.PLOTLY) as target:
-            target.write(html_file.PLOTLY_FILE.read_bytes())
+    def _files(self, report: Callable[[str], None]) -> Iterator[tuple[str, bytes]]:
+        """The index comes last, so that it leads to nothing that is missing."""
+
+        def whole(name: str, page: file.Page, section: str) -> tuple[str, bytes]:
+            around = file.Surroundings(self._live, MENU, section, self._addresses)
+            return name, file.whole(page, around, lambda _: report(name))
+
+        yield file.PLOTLY, html_file.PLOTLY_FILE.read_bytes()
         verdicts = {}
         for name, page in self.pages.items():
-            write(name, page)
-            if (id := name.removesuffix(".html")) in papers.figures():
+            id = name.removesuffix(".html")
+            yield whole(name, page, PAPERS if id in papers.figures() else INDEX)
+            if id in papers.figures():
                 verdicts[id] = _verdict(id)
-        write(PAPERS, overview_page(verdicts, SEED))
-        write(INDEX, file.Page("Lessons", lessons.PURPOSE, lessons.layout({})))
+        yield whole(PAPERS, overview_page(verdicts, SEED), PAPERS)
+        yield whole(INDEX, file.Page(MENU[INDEX], lessons.PURPOSE, lessons.layout({})), INDEX)
 
     def _add_lesson(self, name: str, stops: int | None) -> None:
         own = f"lesson-{name}.html"

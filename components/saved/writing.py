@@ -1,14 +1,16 @@
 """Saved pages written to the disk, with their progress on the terminal."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from tqdm import tqdm
 
 from sgen_core import papers
 from sgen_core.errors import RefusalError
-from sgen_core.files import replacing
+from sgen_core.files import replacing, require_writable
 from sgen_core.models.links import read_query
 from sgen_core.models.parameters import PARAMETERS
 
@@ -18,35 +20,26 @@ from .experiment import experiment_page
 from .figures import figure_page
 from .site import INDEX, Site
 
-BAR = "{percentage:3.0f}% {bar} {elapsed}<{remaining}  {desc:36}"
+BAR = "{n}/{total} states {bar} {elapsed}<{remaining}  {desc:32}"
+LINES = 8
 
 
 def write_page(link: str, vary: Sequence[str], stops: int | None, path: Path) -> None:
-    page = _page_of(link, vary, stops)
-    with replacing(path) as target, _progress(len(page.parts)) as bar:
-
-        def report(expected: int) -> None:
-            bar.set_description_str(f"about {_megabytes(expected)}", refresh=False)
-            bar.update()
-
-        size = target.write(file.whole(page, file.Surroundings(public_address() or link), report))
-    states = f"{len(page.parts)} state{'s' * (len(page.parts) > 1)}"
-    print(f"Wrote {path}: {states}, {_megabytes(size)}.", file=sys.stderr)
+    page, around = _page_of(link, vary, stops), file.Surroundings(public_address() or link)
+    require_writable(path)
+    with _progress(len(page.parts)) as advance:
+        contents = file.whole(page, around, lambda size: advance(f"about {_megabytes(size)}"))
+    with replacing(path) as target:
+        target.write(contents)
+    print(f"Wrote {path}, {_megabytes(len(contents))}.", file=sys.stderr)
 
 
 def write_site(folder: Path, stops: int | None) -> None:
     site = Site(public_address(), stops)
-    with _progress(sum(len(page.parts) for page in site.pages.values())) as bar:
-
-        def report(name: str) -> None:
-            bar.set_description_str(name, refresh=False)
-            bar.update()
-
-        site.write(folder, report)
-    size = _megabytes(sum((folder / name).stat().st_size for name in [*site.pages, file.PLOTLY]))
-    print(
-        f"Wrote {folder / INDEX}, which leads to {len(site.pages)} pages, {size}.", file=sys.stderr
-    )
+    with _progress(sum(len(page.parts) for page in site.pages.values())) as advance:
+        size = site.write(folder, advance)
+    pages = f"{len(site.pages)} pages, {_megabytes(size)} in all"
+    print(f"Wrote {folder / INDEX}, which leads to {pages}.", file=sys.stderr)
 
 
 def _page_of(link: str, vary: Sequence[str], stops: int | None) -> file.Page:
@@ -60,8 +53,19 @@ def _page_of(link: str, vary: Sequence[str], stops: int | None) -> file.Page:
     )
 
 
-def _progress(total: int) -> tqdm:
-    return tqdm(total=total, bar_format=BAR, leave=False, disable=None)
+@contextmanager
+def _progress(total: int) -> Iterator[Callable[[str], None]]:
+    """Gives what to call after each state. With no terminal for a bar, it prints a few lines."""
+    counter = count(1)
+
+    def advance(remark: str) -> None:
+        bar.set_description_str(remark, refresh=False)
+        bar.update()
+        if bar.disable and (done := next(counter)) in range(1, total, max(1, total // LINES)):
+            print(f"[{done}/{total} states] {remark}", file=sys.stderr)
+
+    with tqdm(total=total, bar_format=BAR, leave=False, disable=None) as bar:
+        yield advance
 
 
 def _megabytes(size: int) -> str:
