@@ -99,7 +99,7 @@ def menu(file: Upload) -> Menu:
 
 
 @cached_locally
-def _recording(origin: Origin) -> Recording:
+def recording(origin: Origin) -> Recording:
     if isinstance(origin, str):
         return as_recording(example_series(origin))
     return pick(_table(origin), origin.column or None, origin.options.missing)
@@ -109,12 +109,12 @@ def _recording(origin: Origin) -> Recording:
 def preview(origin: Origin) -> View:
     if isinstance(origin, Upload) and origin.column is None:
         return first_rows(_table(origin))
-    return _recording(origin).view()
+    return recording(origin).view()
 
 
 @cached
 def survey(origin: Origin, settings: series.Settings) -> series.Survey:
-    return series.survey(_recording(origin), settings)
+    return series.survey(recording(origin), settings)
 
 
 def surrogates(found: series.Survey) -> Progress[SurrogateTest] | None:
@@ -124,4 +124,4 @@ def surrogates(found: series.Survey) -> Progress[SurrogateTest] | None:
 
 @cached
 def match(origin: Origin, settings: series.Settings, N: int | None) -> Match:
-    return replace(series.matching(_recording(origin), survey(origin, settings), N), series=None)
+    return replace(series.matching(recording(origin), survey(origin, settings), N), series=None)
