@@ -34,8 +34,8 @@ MOST_NAMED = 5
 
 def own_parameters(architecture: type[Model]) -> dict[str, Parameter]:
     """Those that its links hold: the table's, and last any weights that are given as numbers."""
-    listed = {key: PARAMETERS[key] for key in architecture.link_keys()}
-    return listed | ({WEIGHTS.key: WEIGHTS} if hasattr(architecture, WEIGHTS.key) else {})
+    own = [*map(PARAMETERS.__getitem__, architecture.link_keys()), *architecture.listed]
+    return {parameter.key: parameter for parameter in own}
 
 
 def stray_keys(
