@@ -29,12 +29,11 @@ export class Explore {
     offerFilm(this.player.root);
     createInputs(root);
     this.listen();
-    const openAddress = () => this.load(location.search.slice(1));
     addEventListener("popstate", () => {
+      this.load(location.search.slice(1));
       this.tell("sgen:edit");
-      openAddress();
     });
-    openAddress();
+    this.load(location.search.slice(1));
   }
 
   listen() {

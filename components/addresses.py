@@ -4,7 +4,7 @@ import ipaddress
 import os
 import re
 from typing import NamedTuple
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import SplitResult, urljoin, urlsplit
 
 from flask import current_app
 
@@ -13,6 +13,7 @@ from sgen_core.errors import RefusalError
 from .hosts import PUBLIC_URL, is_private_name
 
 ADDRESS = re.compile(r"https?://(\[[\da-f:]+\]|[\w.-]+)(:\d+)?(/[^\s?#]*)?")
+NOT_A_LINK = "That is not a link of SGen Lab. Paste a whole address, or what follows its “?”."
 
 
 class Reach(NamedTuple):
@@ -30,13 +31,20 @@ def public_address() -> str:
     return address and f"{address.rstrip('/')}/"
 
 
+def split_address(address: str) -> SplitResult:
+    try:
+        return urlsplit(address)
+    except ValueError as error:
+        raise RefusalError(NOT_A_LINK) from error
+
+
 def reach_of_links(page: str) -> Reach:
     """`page` is the address at which the visitor sees this server."""
     return reach_at(public_address()) if public_address() else reach_of_this_server(page)
 
 
 def reach_of_this_server(page: str) -> Reach:
-    reach = reach_at(urljoin(page, "."))
+    reach = reach_at(urljoin(split_address(page).geturl(), "."))
     classroom = current_app.config.get("CLASSROOM_ADDRESS")
     return reach_at(classroom) if classroom and reach.is_only_here else reach
 

@@ -2,7 +2,7 @@
 
 from html import escape
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult
 
 from dash import html
 from dash.development.base_component import Component
@@ -14,7 +14,7 @@ from sgen_core.models.link_keys import FIRST_KEYS, PAGE_KEYS
 from sgen_core.models.links import read_query, short_enough, write_query
 from sgen_core.models.parameters import PARAMETERS
 
-from .addresses import qr_code, reach_of_links, reach_of_this_server
+from .addresses import NOT_A_LINK, qr_code, reach_of_links, reach_of_this_server, split_address
 from .explore import fixed
 from .explore.answers import ANSWERS
 from .explore.catalogue import HIDE, SHOWN, shown_panels
@@ -33,7 +33,6 @@ ONLY_HERE = (
     "For anyone else, save it as a web page. For a class on the same network, start SGen Lab with "
     "“sgen serve --classroom”."
 )
-NOT_A_LINK = "That is not a link of SGen Lab. Paste a whole address, or what follows its “?”."
 
 routes = Blueprint("share", __name__)
 routes.register_blueprint(saving.routes)
@@ -95,14 +94,14 @@ def layout(address: str, is_explore: bool) -> list[Component]:
 @routes.post("/share/audience")
 @posted
 def audience(sent: Posted) -> dict[str, Any]:
-    return _audience(_split(sent.one("address", str)))
+    return _audience(split_address(sent.one("address", str)))
 
 
 @routes.post("/share/describe")
 @posted
 def describe(sent: Posted) -> dict[str, Any]:
     """All that the dialog shows. Without the form's values, they are those of the address."""
-    address = _split(sent.one("address", str))
+    address = split_address(sent.one("address", str))
     page, query = _page(address), address.query
     embedded = query
     own: dict[str, Any] = {}
@@ -127,7 +126,7 @@ def pasted(sent: Posted) -> dict[str, str]:
     """Only the page's name and the query are taken from it: the other server is never asked."""
     text = sent.one("text", str).strip()
     is_bare_query = "=" in text.partition("?")[0]
-    address = _split(f"?{text}" if is_bare_query else text)
+    address = split_address(f"?{text}" if is_bare_query else text)
     page, keys = _page(address), read_query(f"?{address.query}").keys()
     is_state = keys & {*FIRST_KEYS, *PAGE_KEYS, *PARAMETERS} - {"v"}
     if not (page in sent.many("pages", str) and "/" in address.path if page else is_state):
@@ -149,13 +148,6 @@ def as_step(scene: Scene) -> str:
         f"text = {caption or 'What the student sees.'}",
     ]
     return "\n".join(lines)
-
-
-def _split(address: str) -> SplitResult:
-    try:
-        return urlsplit(address)
-    except ValueError as error:
-        raise RefusalError(NOT_A_LINK) from error
 
 
 def _page(address: SplitResult) -> str:

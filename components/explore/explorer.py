@@ -97,17 +97,20 @@ def _open_pinned(link: str, options: str) -> tuple[Scene, list[str]]:
 def draw(panel: Panel, scene: Scene) -> View:
     view, pinned = explained(panel.view, scene), pinned_scene(scene)
     view = replace(view, hint="" if are_hidden(scene) else panel.hint_over(view))
-    if (
-        view.offer
-        and scene[HIDE]
-        and fixed.first_changed(scene, open_link(view.offer.link)[0].model)
-    ):
+    if view.offer and not _may_offer(scene, view.offer.link):
         view = replace(view, offer=None)
     if pinned is None:
         return view
     if not panel.applies(pinned.model):
         return together(view, View(note="Its network has no such panel."))
     return together(view, explained(panel.view, pinned))
+
+
+def _may_offer(scene: Scene, link: str) -> bool:
+    """Not the experiment that a question asks about, and no change of what is fixed."""
+    if is_asking(scene):
+        return False
+    return not (scene[HIDE] and fixed.first_changed(scene, open_link(link)[0].model))
 
 
 def apply_edit(scene: Scene, element: str, text: str) -> tuple[Scene, list[str]]:

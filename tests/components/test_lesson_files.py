@@ -4,6 +4,7 @@ import base64
 import itertools
 import os
 import re
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -152,6 +153,13 @@ def test_markdown_has_paragraphs_emphasis_links_and_formulas(write):
     drawing = ElementTree.fromstring(base64.b64decode(page.img["src"].partition(",")[2]))
     assert len(drawing.findall(".//{*}path")) >= 4
     assert not problems()
+
+
+def test_the_manuals_lesson_has_no_problem(write):
+    manual = (Path(__file__).parents[2] / "docs/teaching.md").read_text("utf-8")
+    write(re.search(r"```ini\n(.*?)```", manual, re.DOTALL)[1])
+    assert not problems()
+    assert read_lesson(lesson_files()["own"]).steps[0].right == 2
 
 
 PIECES = ["<b onclick=x>", "</p>", "[a](", "![a](", "javascript:x", "//example.edu", ")", '"', "*"]

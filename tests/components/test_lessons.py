@@ -158,6 +158,11 @@ def test_the_law_of_the_width_appears_only_after_the_choice():
     assert "√N" in labels(choice="1")
 
 
+def test_a_panel_does_not_offer_the_experiment_before_the_choice():
+    assert compute("panel", name="portrait", link=step_link("onset", 1)).offer is None
+    assert compute("panel", name="portrait", link=step_link("onset", 1, choice="1")).offer
+
+
 def test_do_it_for_me_pins_the_state_before_unless_the_student_has_a_pin():
     scene = open_link(step_link("noise", 3, choice="2"))[0]
     tried = open_link(patch(scene)["lesson-try"]["data-open"])[0]

@@ -2,7 +2,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from redis_server import redis_serving
 
@@ -92,6 +92,7 @@ FIELDS = ["key", "link", "changed", "jumped", "tally", "room", "voter", "questio
 
 
 @given(st.dictionaries(st.sampled_from([*FIELDS, "address"]), values, max_size=2))
+@example({"address": "//["})
 def test_a_wrong_request_is_answered_and_is_no_fault(wrong):
     good = [KEY, STEP, 1, 1, None, ROOM, KEY, "noise/3", 1]
     sent = dict(zip(FIELDS, good, strict=True), address="http://localhost/") | wrong
