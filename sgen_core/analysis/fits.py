@@ -75,10 +75,14 @@ class LineFit:
 
 def fit_line(x: ArrayLike, y: Sequence[Estimate]) -> LineFit | None:
     """Weighted least squares; errors grow by √misfit if that exceeds 1. None below three points."""
-    values, errors = unzip(y)
+    return line_through(x, *unzip(y))
+
+
+def line_through(x: ArrayLike, values: Floats, errors: Floats) -> LineFit | None:
+    """As `fit_line`, from arrays."""
     usable = np.isfinite(values + errors) & (errors > 0)
     places, values, errors = np.asarray(x, float)[usable], values[usable], errors[usable]
-    if len(set(places)) < 3:
+    if len(np.unique(places)) < 3:
         return None
     best, covariance = np.polyfit(places, values, 1, w=1 / errors, cov="unscaled")
     misfit = float(np.sum(((values - np.polyval(best, places)) / errors) ** 2)) / (len(places) - 2)

@@ -17,6 +17,7 @@ from sgen_core.service.warmup import Stage, has_reached
 HIDDEN = "answers=hidden"
 NEURON = "N=50&K=17&phi=0.123&gain=1.5&sigma=0.03"
 RING = "arch=network&N=32&K=5&phi=0.2&gain=1.5&sigma=0"
+OTHERS = (f"{NEURON}&transfer=sign", f"{NEURON}&drive=0.1&drive_k=16.9", "arch=random-network")
 GIVEAWAYS = re.compile(r"theor|predict|expect|∝|√|≈|β_c|(above|below) onset|square root", re.I)
 
 
@@ -36,7 +37,8 @@ def words_of(view):
 
 @pytest.mark.parametrize("name", PANELS)
 def test_no_panel_gives_a_result_away(name):
-    link = next(link for link in (NEURON, RING) if PANELS[name].applies(open_link(link)[0].model))
+    links = NEURON, RING, *OTHERS
+    link = next(link for link in links if PANELS[name].applies(open_link(link)[0].model))
     view = seen(name, f"{link}&{HIDDEN}")
     assert view.charts
     assert not GIVEAWAYS.search(words_of(view))
