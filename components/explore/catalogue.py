@@ -53,7 +53,12 @@ CONTROLS: dict[str, Control] = {
     ]
 }
 HIDE = Parameter(
-    "hide", "Hidden controls", "Controls to leave out.", (), words=tuple(CONTROLS), many=True
+    "hide",
+    "Hidden controls",
+    "Controls to leave out.",
+    (),
+    words=tuple(key for key in CONTROLS if key != PREDICTION.key),
+    many=True,
 )
 OPTIONS = {
     parameter.key: parameter

@@ -80,7 +80,8 @@ def pinned_scene(scene: Scene) -> Scene | None:
     """The pinned model, looked at in the same way as the present one."""
     if not scene[PIN]:
         return None
-    return replace(_open_pinned(scene[PIN], _looking(scene))[0], preview=scene.preview)
+    pinned = _open_pinned(scene[PIN], _looking(scene))[0]
+    return replace(pinned.with_option(ANSWERS, scene[ANSWERS]), preview=scene.preview)
 
 
 def _looking(scene: Scene) -> str:

@@ -1,6 +1,7 @@
 """Lessons are text files: those beside this one, and those in the folder named by SGEN_LESSONS."""
 
 import configparser
+import io
 import math
 import os
 import re
@@ -89,7 +90,7 @@ def _read(path: Path, modified: int) -> Lesson:
     if path.stat().st_size > LARGEST_FILE:
         raise RefusalError(f"a lesson may have at most {LARGEST_FILE:,} bytes")
     parser = configparser.ConfigParser(interpolation=None, default_section="")
-    parser.read_string(decoded(path.read_bytes()), "the file")
+    parser.read_file(io.StringIO(decoded(path.read_bytes()), newline=None), "the file")
     if not parser.has_option("lesson", "title") or len(parser.sections()) < 2:
         raise RefusalError("a lesson needs a [lesson] section with a title, and at least one step")
     head = parser["lesson"]

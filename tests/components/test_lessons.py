@@ -154,7 +154,7 @@ def test_the_law_of_the_width_appears_only_after_the_choice():
         view = compute("panel", name="broadening", link=step_link("noise", 3, **more))
         return " ".join(row[0] for row in view.readings)
 
-    assert "√N" not in labels()
+    assert "√N" not in labels() + labels(pin="N=50&K=17&sigma=0.1")
     assert "√N" in labels(choice="1")
 
 
