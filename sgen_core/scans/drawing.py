@@ -14,6 +14,7 @@ from ..notation import format_number
 from .laws import Fit, Law
 
 EVERYWHERE = (-math.inf, math.inf)
+MOST_GAPS = 50  # more bands would hide the chart; the note still counts the points
 COLOURS = 5  # further series are dashed
 
 
@@ -122,13 +123,16 @@ def _can_show(values: Floats, axis: Axis) -> np.ndarray:
 
 def _gaps(x: Floats, shown: np.ndarray, axis: Axis) -> list[Trace]:
     """A band over each run of points that are missing, half-way to their neighbours."""
-    order = [i for i in np.argsort(x) if _can_show(x[i], axis)]
+    order = np.argsort(x)
+    order = order[_can_show(x[order], axis)]
     if len(order) < 2:
         return []
     places = np.log(x[order]) if axis.log else x[order]
     edges = np.r_[places[0], (places[1:] + places[:-1]) / 2, places[-1]]
     edges = np.exp(edges) if axis.log else edges
     changes = np.flatnonzero(np.diff(np.r_[True, shown[order], True]))
+    if len(changes) > 2 * MOST_GAPS:
+        return []
     return [Band(low, high, "nothing to show") for low, high in edges[changes].reshape(-1, 2)]
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..analysis.estimate import Estimate
-from ..analysis.fits import LineFit, exp_of, fit_line
+from ..analysis.fits import LineFit, exp_of, line_through
 from ..arrays import Floats
 from ..charts import Colour, Curve, Drawn, View
 from ..notation import format_number
@@ -43,7 +43,7 @@ class Law:
             u, v = self.bend(x), np.log(y) if self.log_y else y
             spread = errors / y if self.log_y else errors
         used = np.isfinite(u + v)
-        if len(set(u[used])) < 3:
+        if len(np.unique(u[used])) < 3:
             return None
         u, v, spread = u[used], v[used], spread[used]
         weighted = bool((np.isfinite(spread) & (spread > 0)).all())
@@ -54,7 +54,7 @@ class Law:
 
 
 def _line(u: Floats, v: Floats, spread: Floats) -> LineFit:
-    line = fit_line(u, list(map(Estimate, v, spread)))
+    line = line_through(u, v, spread)
     assert line
     return line
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..models.model import Model
 from ..models.parameters import ParameterError
+from ..models.wiring import folded
 from .points import SCANNED, value_of
 
 DEPTHS = (3.0, 6.5)  # τ√N/σ: from where the wells are clear to where direct trials grow slow
@@ -44,11 +45,14 @@ SPANS = {
     "sigma": Span(0.003, 0.3, 9, log=True),
     "gain": Span(0.6, 3, 13),
     "tau": Span(0.01, 0.3, 9, log=True),
+    "bias": Span(-2, 2, 17),
+    "drive": Span(0.01, 3, 12, log=True),
     "seed": Span(1, 12, 12),
 }
 RING_SIZES = Span(16, 512, 8, log=True)  # a sweep costs N times as much as a step
 FAR_GAINS = Span(0.6, 12, 16, log=True)
 FAR_LOOKING = ("lyapunov", "orbit", "dimension", "persistence")  # chaos lies far above onset
+FOLDING_GAIN = 100  # one mode under sin turns chaotic only near 30
 OF_ESCAPES = ("escape", "passage")
 
 
@@ -59,6 +63,7 @@ def scannable(model: Model) -> list[str]:
         key
         for key in [*model.link_keys(), "tau"]
         if SCANNED[key].number and not SCANNED[key].words
+        if key != "per_unit"  # most of its values do not divide the modes
         if (has_onset or key not in ("gain", "tau")) and getattr(model, key, None) != ()
     ]
 
@@ -72,11 +77,13 @@ def usual_span(model: Model, key: str, measure: str = "", mode: int = 1) -> Span
         onset = onset if math.isfinite(onset) else 2 / model.N
         return replace(gains, low=_short(gains.low * onset), high=_short(gains.high * onset))
     if key == "gain" and measure in FAR_LOOKING:
-        return FAR_GAINS
+        return FAR_GAINS if model.transfer != "sin" else replace(FAR_GAINS, high=FOLDING_GAIN)
     if key == "N" and (model.is_ring or not hasattr(model, "K")):
         return RING_SIZES
     if key == "K":
         return Span(1, max(model.N // 2, 2), 16)
+    if key == "drive_k":
+        return _about_the_rhythm(model)
     if key in ("R", "out"):
         others = [abs(one) for i, one in enumerate(getattr(model, key), 1) if i != mode]
         middle = max(others, default=1) or 1
@@ -93,6 +100,18 @@ def holding_shape(model: Model, sizes: list[float]) -> list[float]:
     kept = [m if abs(m - N) <= NEAR_SIZE * N else N for m, N in zip(moved, sizes, strict=True)]
     kept[0], kept[-1] = sizes[0], sizes[-1]
     return kept if kept == sorted(set(kept)) else sizes
+
+
+def _about_the_rhythm(model: Model) -> Span:
+    """A drive captures a line's wave only from close by. In a ring it counts sweeps."""
+    if model.is_ring or not model.resonances:
+        return Span(0, model.N / 2, 26)
+    own = float(
+        folded(max(model.exact_resonances, key=lambda one: one.response).wave_number, model.N)
+    )
+    reach = _short(min(max(0.6 * model.drive, 0.02), 2), 1)
+    middle = round(own, 2)
+    return Span(round(max(middle - reach, 0), 6), round(middle + reach, 6), 25)
 
 
 def _by_depth(model: Model, key: str) -> Span:
