@@ -14,6 +14,7 @@ import sgen_core as sg
 from sgen_core.measures import measures
 from sgen_core.measures.kinds import RunMeasure
 from sgen_core.models.architectures import ARCHITECTURES
+from sgen_core.models.transfers import TRANSFERS
 from sgen_core.service.budget import for_the_page, require_affordable
 from sgen_core.service.looks import PAGE
 from sgen_core.service.rivalry import Rivalry
@@ -24,6 +25,7 @@ from . import Row
 
 BY_NAME = True
 PARTS = {"width": "stored_width", "escape": "median"}  # further numbers that have a prediction
+UNPREDICTED = ("passage", "orbit", "kaplan_yorke")
 COVERAGE = {"amplitude": 0.9, "frequency": 0.9, "width": 0.7}
 DIFFUSION_BUDGET = 1e8  # nominal nanoseconds; the page spends fifteen times as much
 
@@ -74,6 +76,30 @@ def anywhere(rng, largest=10_000):
         return model.replace(beta=between(rng, 0.4, 12) * (unit if math.isfinite(unit) else 2 / N))
 
 
+def with_any_neuron(rng, model):
+    """With the sliders of f, the bias and the drive moved too; a drive is often nearly in tune."""
+    while True:
+        lines = [one.wave_number for one in model.resonances] or [0]
+        near = abs(rng.choice(lines) + rng.choice([-1, 1]) * between(rng, 0.003, 0.5))
+        drive_k = rng.choice([near, rng.uniform(0, model.N / 2), 0], p=[0.7, 0.2, 0.1])
+        changed = model.replace(
+            transfer=str(rng.choice(list(TRANSFERS))),
+            bias=round(rng.uniform(-2, 2) * rng.choice([0, 0.4, 1]), 2),
+            drive=between(rng, 0.01, 3) * (rng.random() < 0.35),
+            drive_k=round(drive_k, 3),
+        )
+        if not changed.is_classic:
+            return changed
+
+
+def one_mode_of_any_neuron(rng):
+    return with_any_neuron(rng, one_mode(rng))
+
+
+def any_neuron_anywhere(rng, largest=10_000):
+    return with_any_neuron(rng, anywhere(rng, largest))
+
+
 def readings(model, tau=None, names=None):
     """By name, as the page takes them: all from one observation."""
     seen, found = Observation(model, effort=PAGE), {}
@@ -86,7 +112,7 @@ def readings(model, tau=None, names=None):
             elif name == "escape" and tau and (rivalry := Rivalry.of(model, tau)).options:
                 trials = int(np.clip(5e7 / rivalry.expected_steps, 32, 400))
                 found[name] = sg.measure(rivalry.rivals, name, trials=trials, **rivalry.options)
-            elif isinstance(measure, RunMeasure) and name != "passage":
+            elif isinstance(measure, RunMeasure) and name not in UNPREDICTED:
                 found[name] = measure.of(seen)
         except sg.RefusalError:
             continue  # the panel gives this as its reason
@@ -128,8 +154,15 @@ def rows():
     for name, target in COVERAGE.items():
         work = f"One mode: {name}s with a prediction"
         yield Row(work, f"{shares[name]:.1%}", "all", shares[name], at_least=target)
-    shares, more = audit(anywhere, count, seed, None, None)
-    print(*problems, *more, sep="\n")
-    print("Compared:", ", ".join(f"{name} {share:.0%}" for name, share in shares.items()))
-    total, faulty = count + count // 4, len(problems + more)
-    yield Row("Silent contradictions", str(faulty), f"{total:,} states", 1 - faulty / total, 1)
+    print(*problems, sep="\n")
+    draws = {
+        "tanh, anywhere": (anywhere, count),
+        "any neuron, one mode": (one_mode_of_any_neuron, count // 4),
+        "any neuron, anywhere": (any_neuron_anywhere, count // 2),
+    }
+    for name, (draw, states) in draws.items():
+        shares, problems = audit(draw, states, seed, None, None)
+        print(*problems, sep="\n")
+        print("Compared:", ", ".join(f"{name} {share:.0%}" for name, share in shares.items()))
+        work, faulty = f"Silent contradictions: {name}", len(problems)
+        yield Row(work, str(faulty), f"{states:,} states", 1 - faulty / states, 1)

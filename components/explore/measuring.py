@@ -6,7 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from sgen_core.charts import Offer, View
+from sgen_core.models.model import Model
 from sgen_core.service import looks
+from sgen_core.theory.orbit import predict
 
 from .scene import Scene
 from .scripts import measuring, scripted
@@ -26,9 +28,14 @@ def measured(
     return scripted(view, scene.model, *measuring(name, **options, **unit))
 
 
+def is_still(model: Model) -> bool:
+    """Below onset. With a bias, a large wave can live there all the same."""
+    return model.true_gain <= 1 and (model.is_classic or not predict(model).survivors)
+
+
 def way_to_an_orbit(scene: Scene, label: str = "Raise β above onset") -> Offer | None:
     model = scene.model
-    if model.true_gain > 1 or math.isinf(model.onset):
+    if not is_still(model) or model.is_driven or math.isinf(model.onset):
         return None
     beta = float(f"{ABOVE_ONSET * model.onset:.3g}")
     return scene.with_model(model.replace(beta=beta)).offer(label) if beta < 1e6 else None

@@ -4,7 +4,7 @@ from sgen_core.charts import View
 from sgen_core.models.generator import SequenceGenerator
 from sgen_core.service import studies
 
-from ..explore.measuring import way_to_an_orbit
+from ..explore.measuring import is_still, way_to_an_orbit
 from ..explore.panel import Panel
 from ..explore.scene import Scene
 from ..explore.scripts import measuring, scripted
@@ -15,8 +15,8 @@ def draw(scene: Scene) -> View:
     if not model.sigma:
         offer = scene.with_model(model.replace(sigma=0.05)).offer("Use σ = 0.05")
         return View(note="With σ = 0 every run keeps the same phase for ever.", offer=offer)
-    if model.true_gain <= 1:
-        note = "Below onset there is no oscillation, and so no phase."
+    if is_still(model):
+        note = "Below onset there is no oscillation of its own, and so no phase to lose."
         return View(note=note, offer=way_to_an_orbit(scene, "Use β = 1.5 β_c"))
     return scripted(studies.coherence(model), model, *measuring("diffusion"))
 

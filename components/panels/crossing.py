@@ -13,7 +13,7 @@ from ..explore.controls import Option, Slider
 from ..explore.panel import Panel
 from ..explore.scene import Scene
 from ..explore.scripts import measuring, scripted
-from .escape import complete, obstacle, tau_of, working_setting
+from .escape import complete, obstacle, tau_of, with_stand_in, working_setting
 
 TRIAL = Parameter("trial", "Trial", "Which run of the noise to follow.", 1, int, 1, 400)
 
@@ -27,7 +27,7 @@ def draw(scene: Scene) -> View:
     note = f"The escape histogram's perceptron, at its τ = {format_number(tau)}. {view.note}"
     offer = None if len(view.readings) > 1 else working_setting(scene)
     lines = measuring("passage", **(options if scene[TRIAL] > 1 else {}))
-    return scripted(replace(view, note=note, offer=offer), rivals, *lines)
+    return scripted(with_stand_in(scene, replace(view, note=note, offer=offer)), rivals, *lines)
 
 
 PANEL = Panel(

@@ -25,6 +25,7 @@ TAU = Parameter(
     10,
 )
 TIE = switch_parameter("tie", "Tie τ to β", "Let the slider of β set τ, as the gain less 1.")
+STAND_IN = "This panel's own perceptron has tanh, with no bias and no drive."
 OPENING_SIGMA, COMFORTABLE_N = 0.1, 500
 
 
@@ -82,11 +83,17 @@ def working_setting(scene: Scene) -> Offer:
     return offered.offer("Use " + ", ".join([*named, f"τ = {format_number(offered[TAU])}"]))
 
 
+def with_stand_in(scene: Scene, view: View) -> View:
+    if scene.model.is_classic:
+        return view
+    return replace(view, note=f"{view.note} {STAND_IN}", plain_note=STAND_IN)
+
+
 def draw(scene: Scene) -> View:
     if blocked := obstacle(scene):
         return blocked
     rivalry = Rivalry.of(scene.model, tau_of(scene))
-    view = rivalry.view()
+    view = with_stand_in(scene, rivalry.view())
     if rivalry.options is None or view.readings[0][1] == NO_VALUE:
         view = replace(view, offer=working_setting(scene))
     return scripted(view, rivalry.rivals, *measuring("escape", **rivalry.options or {}))

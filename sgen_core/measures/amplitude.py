@@ -9,7 +9,7 @@ from ..studies.fields import field_amplitude
 from ..studies.observation import Observation
 from ..theory.orbit import memory, relaxation_rate
 from ..theory.response import ringing
-from .grounds import grounds
+from .grounds import grounds, swing
 from .kinds import RunMeasure
 from .portraits import portrait_charts, remark
 from .reading import Reading
@@ -22,7 +22,8 @@ SWELLS = 40
 def read(seen: Observation) -> Reading:
     found = grounds(seen)
     steady = bool(found.mode and found.mode.is_steady)
-    A = in_blocks(lambda field: field_amplitude(field, steady), seen.record.field)
+    field = swing(seen.model, seen.record.field)
+    A = in_blocks(lambda part: field_amplitude(part, steady), field)
     reason, predicted = found.against_amplitude(MARGIN * TOLERANCE), None
     if found.rests:
         rms = ringing(seen.model) if _is_long_enough(seen) else None

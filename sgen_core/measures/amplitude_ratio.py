@@ -12,7 +12,7 @@ from ..studies.fields import field_amplitude
 from ..studies.observation import Observation, watch
 from ..theory.mode import row_amplitudes
 from .amplitude import MARGIN, TOLERANCE
-from .grounds import CROSSTALK, grounds, wave_in
+from .grounds import CROSSTALK, grounds, swing, wave_in
 from .kinds import RunMeasure
 from .reading import Reading
 
@@ -35,7 +35,8 @@ def read(seen: Observation) -> Reading:
         return Reading(reason="No amplitude can be read: the units have no weights.")
     _, _, fields = watch(seen.simulation(), seen.steps or min(seen.samples, LONGEST), chosen)
     mode = grounds(seen).mode
-    R, A = units.row_sizes(model)[chosen], field_amplitude(fields, bool(mode and mode.is_steady))
+    R = units.row_sizes(model)[chosen]
+    A = field_amplitude(swing(model, fields), bool(mode and mode.is_steady))
     theory, reason = _predicted(seen)
     found = Amplitudes(R, A, None if theory is None else theory[chosen])
     predicted = None if found.predicted is None else float(np.mean(found.predicted / R))

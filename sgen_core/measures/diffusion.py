@@ -9,6 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..charts import Axis, Chart, Colour, Curve, Row, View
 from ..charts.view import NO_PREDICTION
+from ..errors import RefusalError
 from ..models.model import Model
 from ..notation import format_number
 from ..simd import WIDTH
@@ -18,8 +19,8 @@ from ..studies.phase import Diffusion
 from ..theory.coherence import coherence_time
 from ..theory.mode import Mode
 from ..theory.orbit import memory, relaxation_rate
-from ..theory.saturation import harmonics
-from .grounds import EDGE, NOISY, against_response, grounds, nearly_locked
+from ..theory.reach import beyond_rest
+from .grounds import EDGE, NOISY, against_response, disorder, grounds, has_stopped, nearly_locked
 from .kinds import EnsembleMeasure, Job, Samples
 from .reading import NO_VALUE, Reading
 
@@ -36,6 +37,8 @@ RIPPLE = "The line's mirror image and harmonics lie too near it for its phase to
 
 
 def plan(model: Model) -> Job:
+    if model.resonances and (reason := beyond_rest(model)):
+        raise RefusalError(f"{reason} So there is no wave whose phase could be followed.")
     phase.require_phase(model)
     readings = phase.default_readings(model)
 
@@ -56,8 +59,11 @@ def _reduce(model: Model, samples: Samples) -> Reading:
     K = samples.numbers[0, -1]
     nearest = min(model.exact_resonances, key=lambda one: abs(one.wave_number - K))
     seen = Observation(model, 0 if model.is_ring else nearest.unit, effort=QUICK)
+    if has_stopped(seen):
+        return Reading(reason="Without noise this start comes to rest, so it has no phase.")
     if found.D.value * found.time[0] > SLIPPING:
-        reason = "This noise scrambles the phase between two readings, so D cannot be read."
+        cause = "Chaos" if disorder(seen) else "This noise"
+        reason = f"{cause} scrambles the phase between two readings, so D cannot be read."
         return Reading(reason=reason, details=found)
     mode, pinned = grounds(seen).mode, nearly_locked(seen, PINNED)
     if mode and mode.oscillates and _ripple(model, mode, K) > LARGEST_RIPPLE:
@@ -71,11 +77,15 @@ def _reduce(model: Model, samples: Samples) -> Reading:
 
 def _ripple(model: Model, mode: Mode, K: float) -> float:
     """How unevenly the argument of Fourier coefficient K runs round with the wave's own phase."""
-    size, orders = model.state_size, np.array([1.0, -1, 3, -3, 5, -5, 7, -7])
+    size, higher = model.state_size, mode.saturation.overtones(7)
+    orders = np.r_[1, -1, higher, -higher]
     detuning = orders * mode.wave_number / model.N - K / size
     detuning -= detuning.round()
     parts = abs(
-        orders * harmonics(mode.amplitude, orders) * np.sinc(size * detuning) / np.sinc(detuning)
+        orders
+        * mode.saturation.harmonics(mode.amplitude, orders)
+        * np.sinc(size * detuning)
+        / np.sinc(detuning)
     )
     return float(np.linalg.norm(parts[1:]) / max(parts[0], 1e-300))
 

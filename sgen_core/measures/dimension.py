@@ -10,8 +10,10 @@ from ..charts.view import NO_PREDICTION
 from ..models.model import Model
 from ..models.parameters import table
 from ..studies.observation import Observation
+from ..theory.mode import Mode
+from ..theory.reach import TWO_VALUES
 from ..theory.response import output_noise
-from .grounds import LOCKING, disorder, grounds, locked_to
+from .grounds import LOCKING, disorder, grounds, locked_to, stillness, swing
 from .kinds import SIGNAL, RunMeasure
 from .reading import NO_VALUE, Reading
 
@@ -21,6 +23,7 @@ IN_TURN = (
     "Three or more saturated units switch in turn, so the points bunch on the torus's edges and "
     "faces, and its dimension cannot be read."
 )
+FEW_VALUES = "The output takes only a few values, so its points are separate and fill nothing."
 SHORTEST_LOOP = 2000  # points of a cycle, for it to pass as a curve at the radii that are read
 
 
@@ -29,11 +32,17 @@ def noise_scale(model: Model, before_noise: bool) -> float:
     return math.sqrt(8) * (output_noise(model) if before_noise else model.sigma)
 
 
+def _is_saturated(mode: Mode) -> bool:
+    return mode.amplitude > SATURATED and not mode.folds
+
+
 def read(seen: Observation, signal: str = "stored") -> Reading:
     model, x = seen.model, seen.shown(signal)
-    if abs(x).max() < AT_REST:
-        found = Dimension(None, None, "The series has decayed to zero, a single point.")
-    elif seen.is_sum and sum(mode.amplitude > SATURATED for mode in seen.prediction.winners) > 2:
+    if abs(swing(model, x)).max() < AT_REST:
+        found = Dimension(None, None, f"The series has {stillness(model)}, a single point.")
+    elif model.f.jumps and (signal == "before-noise" or not model.sigma):
+        found = Dimension(None, None, FEW_VALUES)
+    elif seen.is_sum and sum(map(_is_saturated, seen.prediction.winners)) > 2:
         found = Dimension(None, None, IN_TURN)
     else:
         noise = noise_scale(model, signal == "before-noise")
@@ -50,12 +59,15 @@ def _predicted(seen: Observation) -> tuple[int | None, str]:
     model, prediction, found = seen.model, seen.prediction, grounds(seen)
     if found.rests:
         return None if model.sigma else 0, found.obstacle
-    if reason := disorder(seen) or found.obstacle or prediction.reason:
+    is_led = model.is_driven and found.mode is not None  # locked, it has the drive's one rhythm
+    if reason := disorder(seen) or found.obstacle or ("" if is_led else prediction.reason):
         return None, reason
+    if model.f.jumps:
+        return None, TWO_VALUES
     shape, lag = seen.recurrence.shape, seen.recurrence.lag
     if shape is Shape.CYCLE and (lag < SHORTEST_LOOP or found.pinning > LOCKING):
         return None, locked_to(lag)
-    if len(prediction.winners) == 1 and found.mode:  # the run may be on any of the survivors
+    if len(prediction.winners) <= 1 and found.mode:  # the run may be on any of the survivors
         return int(found.mode.oscillates), ""
     if model.is_ring:
         return None, "A unit follows its own line, with a trace of the others: 1 or more, by scale."

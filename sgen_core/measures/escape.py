@@ -15,11 +15,12 @@ from ..dynamics.lanes import NEVER
 from ..models.model import Model
 from ..models.parameters import Parameter, ParameterError, table
 from ..models.perceptron import Perceptron
+from ..models.rest import is_symmetric
 from ..notation import format_number
 from ..simd import WIDTH
 from ..studies import passages, rare
 from ..studies.rare import RareEscape
-from ..theory.escape_law import depth
+from ..theory.escape_law import depth, tanh_twin
 from ..theory.first_passage import mean_and_median
 from .kinds import EnsembleMeasure, Job, Samples
 from .reading import Reading
@@ -30,6 +31,7 @@ REPEATS, RARE_STEPS = (12, 128), 1e9
 LARGEST_TAU, LARGEST_BARRIER_ERROR, HIGHEST_BARRIER = 0.1, 0.15, 60
 SHALLOWEST = 1.0  # τ√N/σ
 LARGEST_STRIDE = 0.03  # σ/√N, by which one lap of noise moves an amplitude
+NO_TWIN = "The law is for an undriven wave that grows gently from rest, which this one does not."
 
 
 def plan(model: Model, method: str = "auto", max_steps: int | None = None) -> Job:
@@ -96,14 +98,18 @@ def _named(name: str, estimate: Estimate | None) -> dict[str, Any]:
 def _reading(
     model: Perceptron, mean: Estimate | None, note: str, more: dict[str, Any], details: Any
 ) -> Reading:
-    tau, reason = passages.gains_of(model)[0] - 1, _obstacle(model)
-    more |= {"depth": depth(model.N, tau, model.sigma), "barrier": passages.barrier(model)}
+    value, error = (mean.value, mean.error) if mean else (None, None)
+    if (twin := tanh_twin(model)) is None:
+        return Reading(value, error, None, f"{note} {NO_TWIN}".strip(), more, details)
+    tau, reason = passages.gains_of(twin)[0] - 1, _obstacle(twin)
+    if not (reason or is_symmetric(model)):
+        reason = "A bias bends f unevenly, which the law leaves out."
+    more |= {"depth": depth(twin.N, tau, twin.sigma), "barrier": passages.barrier(twin)}
     more |= _named("reduced", mean and scaled(mean, tau / model.N))
     predicted = None
     if not reason:
-        predicted, more["median_theory"] = mean_and_median(model.N, 1 + tau, model.sigma)
+        predicted, more["median_theory"] = mean_and_median(twin.N, 1 + tau, twin.sigma)
         more["reduced_theory"] = predicted * tau / model.N
-    value, error = (mean.value, mean.error) if mean else (None, None)
     return Reading(value, error, predicted, f"{note} {reason}".strip(), more, details)
 
 

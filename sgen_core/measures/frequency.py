@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..charts import Colour, Mark, Row, View
 from ..charts.view import NO_PREDICTION
 from ..studies.observation import Observation
-from .grounds import BROAD, CHAOS, grounds
+from .grounds import BROAD, CHAOS, grounds, stillness, swing
 from .kinds import RunMeasure
 from .reading import Reading
 
@@ -33,10 +33,10 @@ def strongest_line(x: Floats) -> float:
 
 def read(seen: Observation) -> Reading:
     model, found = seen.model, grounds(seen)
-    field = seen.record.field[: max(LONGEST_SPECTRUM, 32 * model.N)]
+    field = swing(model, seen.record.field[: max(LONGEST_SPECTRUM, 32 * model.N)])
     if abs(field).max() < AT_REST:
         return Reading(
-            reason="The series has decayed to zero: there is no line to measure.", details=seen
+            reason=f"The series has {stillness(model)}: there is no line to measure.", details=seen
         )
     if found.obstacle in NO_LINE and concentration(field[:LINE_SAMPLES, None]) < FAINTEST_LINE:
         return Reading(reason=NO_LINE[found.obstacle], details=seen)
@@ -61,7 +61,7 @@ def read(seen: Observation) -> Reading:
 
 
 def spectrum_of(seen: Observation, signal: str) -> Spectrum:
-    x = seen.shown(signal)[:LONGEST_SPECTRUM]
+    x = swing(seen.model, seen.shown(signal)[:LONGEST_SPECTRUM])
     # Short segments smooth the floor; long ones are needed to resolve a wave number.
     segment = max(len(x) // 16, 1 << (16 * seen.model.N).bit_length())
     return power_spectrum(x, min(segment, len(x) // (1 if len(x) <= 1024 else 4)))
@@ -107,7 +107,8 @@ def _remark(seen: Observation) -> str:
     model, prediction = seen.model, seen.prediction
     if not model.is_ring and np.any(2 * np.array(getattr(model, "K", ())) > model.N):
         return "A wave number above N/2 shows at its mirror image, N − k."
-    if len(prediction.survivors) > len(prediction.winners) and not model.is_ring:
+    are_rivals = len(prediction.survivors) > len(prediction.winners) and not model.is_ring
+    if are_rivals and (model.is_classic or not grounds(seen).obstacle):
         return "Several waves could live here. They compete, and the start decides which one does."
     return ""
 

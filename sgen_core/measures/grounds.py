@@ -13,23 +13,28 @@ import numpy as np
 
 from ..analysis.recurrence import Shape
 from ..analysis.signals import concentration
+from ..arrays import Floats
 from ..models.model import Model
 from ..models.resonance import fold
+from ..models.rest import is_symmetric, loop_gain, rest_of, steady_bias
 from ..notation import format_number
 from ..studies.exponents import Motion, exponents_from, lap_cost
 from ..studies.observation import Observation
 from ..studies.simulation import Simulation
+from ..theory import driving
 from ..theory.balance import balance, steady_field
 from ..theory.crosstalk import crosstalk
 from ..theory.locking import pinning_period, pull
 from ..theory.mode import Mode
 from ..theory.orbit import ENTANGLED, as_seen_by
+from ..theory.reach import BISTABLE, DRIVEN, NO_SLOPE, OVERSHOOT, SEVERAL, is_bistable
 from ..theory.response import Response, output_noise, response
 
 OVERTONES, LARGEST_NEGLECTED, LARGEST_DISTORTION = 8, 0.011, 0.12
 EQUAL_ROWS = 1e-6  # their crosstalk is only rounding
 NEAR_ONSET = 0.005
 FAINTEST_PATTERN = 0.2
+PUREST_MIXTURE = 0.97  # the share of a field's power in one line, below which it is no single wave
 HOPPING_FROM = 0.06  # the noise in a field, over its amplitude: the barrier to a rival is then 10
 EDGE = 3  # wave numbers from 0 or N/2, within which a line and its mirror image merge
 CHAOS_BUDGET, CHAOS_LAPS = 1e8, (32, 1024)
@@ -39,9 +44,13 @@ UNSETTLED = "Not settled: this needs a longer run than is allowed here."
 CHAOS = "The motion is chaotic, so the predictions, which are for an ordered orbit, do not apply."
 BROAD = "The spectrum is broad, so the predictions, which are for an ordered orbit, do not apply."
 MODULATED = "Without noise the wave is modulated, so the theory of a steady wave does not apply."
-UNLISTED = "The run is on a pattern that saturation holds in place, and not on any mode's wave."
+UNLISTED = "The run is on a pattern that f holds in place, and not on any mode's wave."
 AT_ONSET = "At onset the orbit is tiny and forms very slowly, and any noise swamps it."
 ECHO = "This unit is below its own onset, so it only echoes the others."
+RESTLESS = "The network keeps moving, although no single wave could sustain itself here."
+AT_REST_HERE = f"{BISTABLE} This start leads to rest."
+TIPPING = "The noise is strong enough to tip the wave into rest, which is stable too."
+UNLOCKED = "The drive does not hold the neuron to one steady wave, which is all that theory gives."
 NOISY = "The noise shakes the field too hard for the theory, which is for weak noise."
 HOPPING = "The noise is strong enough to hand the lead from one wave to another within a run."
 CROSSTALK = "Other modes, or rows that differ, disturb this unit's wave too much to predict it."
@@ -91,11 +100,15 @@ def against_response(seen: Observation) -> str:
     found = grounds(seen)
     if found.obstacle or found.mode is None:
         return found.obstacle
+    if seen.model.f.jumps:
+        return NO_SLOPE
+    if seen.model.is_driven:
+        return "A drive holds the wave's phase, which the theory of noise leaves free."
     if found.response is None:
         return "This mode is steady, so it has no loop and no phase."
     if seen.model.is_ring and found.crosstalk > EQUAL_ROWS:
         return "The effect of noise is predicted only for a ring of equal rows."
-    # Where tanh saturates, its slope changes by a tenth with a twentieth of the field.
+    # Where f saturates, its slope changes by a tenth with a twentieth of the field.
     if found.neglected > LARGEST_NEGLECTED or found.distortion > LARGEST_DISTORTION:
         return OVERTONE
     return CROSSTALK if found.crosstalk * max(1, found.mode.amplitude / 2) > 0.1 else ""
@@ -103,7 +116,7 @@ def against_response(seen: Observation) -> str:
 
 def nearly_locked(seen: Observation, weakest: float) -> str:
     """Says so, if harmonics that pull at least this hard can bring the wave into step."""
-    mode = grounds(seen).mode
+    mode = None if seen.model.is_driven or seen.model.f.jumps else grounds(seen).mode
     period = mode and mode.oscillates and pinning_period(seen.model, mode, weakest)
     if not period:
         return ""
@@ -117,33 +130,106 @@ def locked_to(period: int) -> str:
 def _grounds(seen: Observation) -> Grounds:
     model, prediction = seen.model, seen.prediction
     if not prediction.winners and not prediction.reason:
-        if abs(model.true_gain - 1) < NEAR_ONSET:
-            return Grounds(obstacle=AT_ONSET)
-        return Grounds(obstacle=_below_onset(model), rests=seen.record.settled)
+        return _at_rest(seen)
     if obstacle := disorder(seen):
         return Grounds(obstacle=obstacle)
+    if model.is_driven:
+        return _under_a_drive(seen)
+    if is_bistable(model, prediction.winners) and (seen.effort.glance or has_stopped(seen)):
+        return Grounds(obstacle=BISTABLE if seen.effort.glance else AT_REST_HERE)
     mode = wave_in(seen, unit_of(seen))
     if mode is None:
         return Grounds(obstacle=ECHO if prediction.winners else prediction.reason)
     own = as_seen_by(model, mode, seen.watched) if model.is_ring else mode
-    if mode.gain < 1 + NEAR_ONSET:
+    if mode.margin < NEAR_ONSET:
         return Grounds(own, AT_ONSET)
     if not (seen.record.settled and seen.clean.settled):
         return Grounds(own, UNSETTLED)
-    if prediction.reason == ENTANGLED:
-        return Grounds(own, ENTANGLED)
+    if prediction.reason in (ENTANGLED, SEVERAL, OVERSHOOT):
+        return Grounds(own, prediction.reason)
     if len(prediction.winners) == 1 and seen.recurrence.shape is Shape.TANGLE:
         return Grounds(own, "" if seen.effort.glance else MODULATED)
     is_alone = len(prediction.winners) == 1 and not seen.is_sum
-    if is_alone and _share_of_state(seen, mode) < FAINTEST_PATTERN:
+    if is_alone and _share_of_state(seen, mode) < FAINTEST_PATTERN * _share_of_line(mode):
         return Grounds(own, "" if seen.effort.glance else UNLISTED)
-    return _doubted(seen, mode, own)
+    found = _doubted(seen, mode, own)
+    if not (model.is_classic or found.obstacle or seen.effort.glance or _is_one_wave(seen, found)):
+        return Grounds(own, MODULATED)
+    return found
+
+
+def swing(model: Model, values: Floats) -> Floats:
+    """Columns about their means, where a bias or an uneven f gives them one."""
+    return values if is_symmetric(model) else values - values.mean(axis=0)
+
+
+def stillness(model: Model) -> str:
+    return "decayed to zero" if is_symmetric(model) else "come to rest"
+
+
+def has_stopped(seen: Observation) -> bool:
+    """Whether the noise-free run has come to a constant."""
+    found = seen.recurrence
+    return found.shape is Shape.REST or (found.shape is Shape.CYCLE and found.lag == 1)
+
+
+def _at_rest(seen: Observation) -> Grounds:
+    model = seen.model
+    if abs(loop_gain(model) - 1) < NEAR_ONSET:
+        return Grounds(obstacle=AT_ONSET)
+    # Where f steepens away from rest, a large motion can last that no small one would start.
+    is_doubtful = not is_symmetric(model) and not seen.effort.shortcut and seen.clean.settled
+    if (model.f.jumps or is_doubtful) and not has_stopped(seen):
+        return Grounds(obstacle=disorder(seen) or RESTLESS)
+    return Grounds(obstacle=_below_onset(model), rests=seen.record.settled)
+
+
+def _under_a_drive(seen: Observation) -> Grounds:
+    model = seen.model
+    if not driving.is_covered(model) or not rest_of(model).is_known:
+        return Grounds(obstacle=DRIVEN)
+    waves = driving.locked_waves(model, model.drive, model.drive_k)
+    if len(waves) != 1:
+        return Grounds(obstacle=SEVERAL if waves else UNLOCKED)
+    (wave,), distortion = waves, driving.distortion(model, waves[0])
+    if not (seen.record.settled and seen.clean.settled):
+        return Grounds(obstacle=UNSETTLED)
+    if not 0 < wave.frequency < 0.5 or distortion > LARGEST_DISTORTION:
+        return Grounds(obstacle=OVERTONE)
+    if not seen.effort.glance and _share_in_step(seen) < PUREST_MIXTURE:
+        return Grounds(obstacle=UNLOCKED)
+    pinning = pull(wave, seen.recurrence.lag) if seen.recurrence.shape is Shape.CYCLE else 0.0
+    agitation, leverage = output_noise(model), max(1, wave.gain)
+    doubts = [Doubt(distortion * leverage, 0, OVERTONE)]
+    doubts.append(Doubt(pinning * leverage, 0, locked_to(seen.recurrence.lag)))
+    doubts.append(Doubt(1.2 * (agitation / wave.amplitude) ** 2, agitation / wave.amplitude, NOISY))
+    return Grounds(wave, "", False, tuple(doubts), pinning, None, agitation, distortion=distortion)
+
+
+def _share_in_step(seen: Observation) -> float:
+    """Of the noise-free field's power, the share at the drive's frequency."""
+    field = swing(seen.model, seen.clean.field)
+    turns = seen.model.drive_k / seen.model.N * np.arange(len(field))
+    line = 2 * abs(np.mean(field * np.exp(-2j * np.pi * turns))) ** 2
+    return float(line / max(np.mean(field**2), 1e-300))
+
+
+def _is_one_wave(seen: Observation, found: Grounds) -> bool:
+    """An f that folds can keep up several lines in one field, even on a closed curve."""
+    stray = found.distortion**2 + found.crosstalk**2 + found.neglected**2
+    field = swing(seen.model, seen.clean.field[:4096, None])
+    return concentration(field) > PUREST_MIXTURE - stray
 
 
 def _below_onset(model: Model) -> str:
-    rest = "Only noise keeps it moving." if model.sigma else "The series decays to zero."
+    ending = "decays to zero" if is_symmetric(model) else "comes to rest"
+    rest = "Only noise keeps it moving." if model.sigma else f"The series {ending}."
+    if math.isinf(model.onset) and steady_bias(model):
+        return f"With this bias no gain makes rest give way, so β_c is infinite. {rest}"
     if math.isinf(model.onset):
         return f"These weights feed nothing back in phase, so β_c is infinite. {rest}"
+    if model.true_gain > 1:
+        return f"At this gain the bias has moved rest to where f is too flat for an orbit. {rest}"
     return f"Below onset (β = {format_number(model.true_gain, 3)} β_c) there is no orbit. {rest}"
 
 
@@ -156,7 +242,9 @@ def _disorder(seen: Observation) -> str:
     if seen.recurrence.shape is not Shape.TANGLE:
         return ""
     if seen.effort.shortcut:
-        return BROAD if concentration(seen.clean.field[:1024, None]) < 0.5 else ""
+        return (
+            BROAD if concentration(swing(seen.model, seen.clean.field[:1024, None])) < 0.5 else ""
+        )
     model = seen.model.quiet
     laps = int(np.clip(CHAOS_BUDGET / lap_cost(model), *CHAOS_LAPS))
     found = exponents_from(Simulation(model, initial=seen.clean.state), laps)
@@ -176,17 +264,23 @@ def wave_in(seen: Observation, unit: int) -> Mode | None:
 
 def _share_of_state(seen: Observation, mode: Mode) -> float:
     """Of the power in the mode's own rows: about 1/2 for a sinusoid, and 1 for a steady pattern."""
-    model, state = seen.model, np.asarray(seen.clean.state)
+    model, state = seen.model, swing(seen.model, np.asarray(seen.clean.state))
     turns = mode.wave_number * np.arange(len(state)) / model.N
     wave = model.shares(mode) * np.exp(-2j * np.pi * turns)
     whole = np.sum(abs(wave) ** 2) * np.sum(state[wave != 0] ** 2)
     return float(abs(wave.conj() @ state) ** 2 / max(whole, 1e-300))
 
 
+def _share_of_line(mode: Mode) -> float:
+    """Of the output's power, that in its first harmonic. An f that folds leaves it little."""
+    line = mode.weight * mode.saturation.first_harmonic(mode.amplitude)
+    return 1.0 if mode.is_steady else float(line**2 / 2 / mode.output(np.arange(256) / 256).var())
+
+
 def _doubted(seen: Observation, mode: Mode, own: Mode) -> Grounds:
     model, A = seen.model, mode.amplitude
     # Close to onset, a small change of gain is a large change of amplitude.
-    leverage = max(1, 1 / (2 * (mode.gain - 1)))
+    leverage = max(1, 1 / (2 * mode.margin))
     leak = crosstalk(model, mode, seen.prediction.winners)
     doubts = [_of_crosstalk(model, mode, leak, leverage)]
     answer, pinning, distortion, neglected = None, 0.0, 0.0, 0.0
@@ -199,19 +293,24 @@ def _doubted(seen: Observation, mode: Mode, own: Mode) -> Grounds:
         wave = balance(model, mode, 0 if seen.effort.glance else OVERTONES)
         if wave is None:
             return Grounds(own, OVERTONE)
-        distortion = float(np.linalg.norm(wave.field[2:]) / np.linalg.norm(wave.field[:2]))
-        doubts.append(Doubt(wave.neglected + distortion**2 / 2, wave.neglected / 2, OVERTONE))
+        distortion = wave.distortion
+        stray = wave.neglected * (1 if is_symmetric(model) else 1.3 * leverage)
+        doubts.append(Doubt(stray + distortion**2 / 2, wave.neglected / 2, OVERTONE))
         size, neglected = own.amplitude * wave.amplitude / A, A * wave.neglected
         own = replace(own, amplitude=size, frequency=wave.frequency, wave_number=wave.wave_number)
+        own = replace(own, saturation=replace(own.saturation, offset=wave.offset))
         if seen.recurrence.shape is Shape.CYCLE:
             period = seen.recurrence.lag
-            pinning = pull(A, period)
+            pinning = pull(mode, period)
             doubts.append(Doubt(pinning * leverage, pinning / math.pi, locked_to(period)))
-        answer = response(wave, mode.weight) if model.sigma else None
+        answer = response(wave, mode.weight) if model.sigma and not model.f.jumps else None
     agitation = answer.agitation if answer else output_noise(model)
     rivals = [other for other in seen.prediction.survivors if other.unit == mode.unit]
     if len(rivals) > 1 and agitation > HOPPING_FROM * A:
         return Grounds(own, HOPPING)
+    is_tipped = agitation > HOPPING_FROM * A * min(1, math.sqrt(mode.margin))
+    if is_tipped and is_bistable(model, [mode]):
+        return Grounds(own, TIPPING)
     shaken = (agitation / A) ** 2
     doubts.append(Doubt(1.2 * shaken, shaken / 2, NOISY))
     return Grounds(

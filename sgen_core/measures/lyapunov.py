@@ -11,18 +11,20 @@ from ..dynamics.tangent import lap_samples
 from ..models.dense_network import RandomNetwork
 from ..models.model import Model
 from ..models.parameters import Parameter, table
+from ..models.rest import loop_gain
 from ..studies.exponents import BLOCKS, Lyapunov, Motion, exponents_from, lap_cost
 from ..studies.observation import Observation
-from ..theory.random_network import mean_field_exponent
+from ..theory.random_network import against_mean_field, mean_field
+from ..theory.reach import NO_SLOPE
 from .grounds import grounds, locked_to, nearly_locked
 from .kinds import RunMeasure
 from .reading import Reading
 
-COUNT = Parameter("count", "Exponents", "How many of the largest to measure.", 1, int, 1, 32)
+COUNT = Parameter("count", "Exponents", "How many of the largest to measure.", 1, int, 1, 10_001)
 BUDGET, LAPS = 3e8, (2 * BLOCKS, 16_384)
 QUICK_BUDGET, QUICK_LAPS = 2e7, (64, 512)
-# The mean field is for large N, and a finite network stays ordered for a while above β = 1.
-MEAN_FIELD_FROM = (100, 1.5)  # N, and β
+# A finite network stays ordered for a while where the mean field is only weakly chaotic.
+ORDERED = (-0.35, 0.04)  # the mean field's λ, under the parallel rule
 PINNED = 1e-3  # the pull of a harmonic that takes λ measurably below 0
 ROUGH = 0.1  # the part of a field that comes from the rows' differences
 TOO_DEEP = "Nearby states close in faster than the arithmetic can follow."
@@ -54,6 +56,8 @@ def read(seen: Observation, count: int = 1) -> Reading:
 
 def _predicted(seen: Observation) -> tuple[float | None, str]:
     model = seen.model
+    if model.f.jumps:
+        return None, NO_SLOPE
     if isinstance(model, RandomNetwork):
         return _of_random_network(model)
     if model.sigma:
@@ -61,12 +65,14 @@ def _predicted(seen: Observation) -> tuple[float | None, str]:
     if seen.effort.shortcut:
         return None, "A quick look does not tell the attractor's shape."
     found = grounds(seen)
-    if found.rests and model.rule == "parallel" and not model.incoherent_gain and model.true_gain:
-        return math.log(model.true_gain), ""
+    if found.rests and model.rule == "parallel" and not model.incoherent_gain and loop_gain(model):
+        return math.log(loop_gain(model)), ""
     if found.rests:
         return None, "The rate of decay to rest has no formula under this rule."
     if found.obstacle:
         return None, found.obstacle
+    if model.is_driven:
+        return None, "The drive draws the phase back to its own, which takes λ below 0."
     if seen.recurrence.shape is Shape.CYCLE:
         return None, locked_to(seen.recurrence.lag)
     if pinned := nearly_locked(seen, PINNED):
@@ -79,13 +85,11 @@ def _predicted(seen: Observation) -> tuple[float | None, str]:
 
 
 def _of_random_network(model: RandomNetwork) -> tuple[float | None, str]:
-    if model.rule != "parallel" or model.sigma:
-        return None, "The mean-field exponent is for the parallel rule without noise."
-    if MEAN_FIELD_FROM[0] * max(1, model.beta / 2) > model.N or not model.beta:
-        return None, "The mean field needs a larger network at this gain."
-    if 0.7 < model.beta < MEAN_FIELD_FROM[1]:
-        return None, "Near β = 1 a finite network departs from the mean field."
-    return mean_field_exponent(model.beta), ""
+    if reason := against_mean_field(model):
+        return None, reason
+    if ORDERED[0] < mean_field(model.replace(rule="parallel")).exponent < ORDERED[1]:
+        return None, "So near the edge of chaos, a finite network departs from the mean field."
+    return mean_field(model).exponent, ""
 
 
 def show(reading: Reading) -> View:

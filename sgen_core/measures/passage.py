@@ -1,6 +1,7 @@
 """The steps that one escape takes from the first mode's well to the other's, once it sets out."""
 
 from ..charts import View
+from ..errors import RefusalError
 from ..models.model import Model
 from ..models.parameters import Parameter, ParameterError, table
 from ..models.perceptron import Perceptron
@@ -17,6 +18,8 @@ def require_pair(model: Model) -> Perceptron:
     rivals = require_rivals(model)
     if len(rivals.K) != 2:
         raise ParameterError("K", "must list just two modes, for a passage between their wells")
+    if not model.is_classic:
+        raise RefusalError("The wells' landscape is worked out for tanh, with no bias or drive.")
     return rivals
 
 

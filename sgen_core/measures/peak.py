@@ -1,30 +1,56 @@
-"""The largest size of the output: Σ |w| tanh A over the modes that live (eq 5)."""
+"""The largest size of the output: of tanh, Σ |w| tanh A over the modes that live (eq 5)."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
+
+import numpy as np
 
 from ..analysis.recurrence import Shape
 from ..charts import View
+from ..models.model import Model
+from ..models.rest import is_symmetric
 from ..studies.observation import Observation
 from ..theory.mode import Mode
+from ..theory.orbit import predict
+from ..theory.reach import beyond_rest, beyond_wave
 from ..theory.response import field_noise
+from ..theory.saturation import Saturation
 from .amplitude import MARGIN, TOLERANCE
 from .grounds import LOCKING, grounds, locked_to, wave_in
 from .kinds import RunMeasure
 from .portraits import portrait_charts
 from .reading import Reading
 
+PHASES = np.linspace(0, 0.5, 91)
 
-def peak_of(modes: Iterable[Mode]) -> float:
-    return sum(abs(mode.weight) * math.tanh(mode.amplitude) for mode in modes)
+
+def highest(model: Model, modes: Sequence[Mode]) -> float:
+    """Where the crests of these waves meet, or their troughs. Hidden units without one rest."""
+    weights = np.ones(1) if model.is_ring else getattr(model.wiring, "readout", np.ones(1))
+    idle = weights.sum() - sum(mode.weight for mode in modes)
+    resting = idle * float(Saturation.of(model).value(0.0))
+    outputs = np.reshape([mode.output(PHASES) for mode in modes], (-1, len(PHASES)))
+    return float(max(resting + outputs.max(axis=1).sum(), -resting - outputs.min(axis=1).sum()))
+
+
+def peak_of(modes: Sequence[Mode]) -> float:
+    return sum(abs(mode.output(PHASES)).max() for mode in modes)
+
+
+def expected_peak(model: Model) -> float:
+    """From the weights alone, for a curve. NaN where theory does not reach."""
+    found = predict(model)
+    if model.is_driven or beyond_rest(model) or beyond_wave(model, found.winners):
+        return math.nan
+    return highest(model, found.winners)
 
 
 def read(seen: Observation) -> Reading:
-    peak, found = float(abs(seen.record.output).max()), grounds(seen)
+    model, peak = seen.model, float(abs(seen.record.output).max())
     predicted, reason = _predicted(seen)
-    return Reading(
-        peak, None, 0.0 if found.rests and not seen.model.sigma else predicted, reason, details=seen
-    )
+    if grounds(seen).rests and not model.sigma and (is_symmetric(model) or model.resonances):
+        predicted = highest(model, [])
+    return Reading(peak, None, predicted, reason, details=seen)
 
 
 def _predicted(seen: Observation) -> tuple[float | None, str]:
@@ -43,14 +69,14 @@ def _predicted(seen: Observation) -> tuple[float | None, str]:
     is_short = seen.recurrence.shape is Shape.CYCLE and seen.recurrence.lag < 16
     if not found.mode.is_steady and (is_short or found.pinning > LOCKING):
         return None, locked_to(seen.recurrence.lag)
-    if model.is_ring or len(winners) == 1:
-        return peak_of([found.mode]), ""
+    if model.is_ring or len(winners) <= 1:
+        return highest(model, [found.mode]), ""
     if seen.prediction.reason or seen.recurrence.shape is not Shape.TANGLE or len(winners) > 3:
         return (
             None,
             "The modes' crests need never meet in this record, so their sum is not reached.",
         )
-    return peak_of(filter(None, (wave_in(seen, mode.unit) for mode in winners))), ""
+    return highest(model, [*filter(None, (wave_in(seen, mode.unit) for mode in winners))]), ""
 
 
 def show(reading: Reading) -> View:

@@ -10,6 +10,7 @@ from ..arrays import Floats
 from ..charts import Axis, Chart, Colour, Curve, Row, View
 from ..studies import units
 from ..studies.observation import Observation
+from .grounds import swing
 from .kinds import RunMeasure
 from .reading import Reading
 
@@ -30,11 +31,14 @@ def _thirds(correlation: Floats) -> list[float]:
 def read(seen: Observation) -> Reading:
     chosen = np.r_[seen.watched, units.spread_over(seen.model, MOST_AVERAGED)]
     series = seen.simulation().advance(seen.steps or min(seen.samples, LONGEST), chosen).series
+    series = swing(seen.model, series)
     if abs(series[:, 0]).max() < AT_REST:
         return Reading(reason="The unit has come to rest, so it has no autocorrelation.")
     lags = min(LAGS, len(series) // 2)
     own, mean = autocorrelation(series[:, 0], lags), autocorrelation(series[:, 1:], lags)
     reason = "Theory says only that it lasts in order, and decays in chaos."
+    if seen.model.is_driven:
+        reason = "The part of the motion that follows the drive lasts, even in chaos."
     return Reading(_thirds(mean)[-1], reason=reason, details=Correlations(seen.watched, own, mean))
 
 

@@ -14,7 +14,7 @@ from .grounds import grounds
 
 LONGEST_STRIP = 1000
 SIGNAL_NAMES = {"stored": "stored series", "before-noise": "output before noise"}
-SATURATED = 0.9999
+SATURATED = 2e-4  # the slope of f
 
 
 def span(sigma: float, peak: float = 1.0) -> tuple[float, float]:
@@ -34,7 +34,8 @@ def portrait_charts(
     """The portrait, with the predicted orbit if there is one loop; and the first few samples."""
     x, extent, found = seen.shown(signal), span_of(seen), grounds(seen)
     overlays = []
-    is_alone = seen.model.is_ring or len(seen.prediction.winners) == 1
+    is_alone = seen.model.is_ring or len(seen.prediction.winners) <= 1
+    overlay = overlay and not seen.model.f.jumps
     if overlay and is_alone and found.mode and found.mode.oscillates and not found.obstacle:
         now, before = found.mode.loop(lags[1], points=181)
         overlays.append(Curve(now, before, "predicted orbit", Colour.THEORY, dashed=True))
@@ -56,6 +57,10 @@ def _strip_length(seen: Observation) -> int:
 def remark(seen: Observation) -> str:
     """Why a picture that theory does cover is not a plain loop, or ""."""
     mode, lines = grounds(seen).mode, len(seen.prediction.winners)
+    if seen.model.f.jumps:
+        return "This f gives only two values, so the points gather at a few places."
+    if grounds(seen).obstacle and not seen.model.is_classic:
+        return ""
     if mode and mode.is_steady and lines == 1:
         motion = "rests at one value" if seen.recurrence.lag == 1 else "flips between two values"
         return f"The mode has wave number 0 or N/2: the series {motion}, with no loop."
@@ -63,6 +68,10 @@ def remark(seen: Observation) -> str:
         if seen.recurrence.shape is not Shape.TANGLE:
             return f"{lines} modes live side by side, locked together on one closed curve."
         return f"{lines} modes live side by side, so the orbit is a torus, not a loop."
-    if mode and mode.gain > 3 and np.tanh(mode.amplitude) > SATURATED:
-        return "Saturated: tanh spends its time at ±1, so the loop becomes a square."
+    if mode and mode.oscillates and mode.folds:
+        return "The field swings past the crest of f, so the loop folds over itself."
+    if mode and mode.gain > 3:
+        crests = mode.saturation.slope(mode.amplitude * np.array([-1, 1]))
+        if abs(crests).max() < SATURATED:
+            return "Saturated: f spends its time at its limits, so the loop becomes a square."
     return ""

@@ -5,11 +5,12 @@ import numpy as np
 from ..analysis.recurrence import AT_REST
 from ..analysis.spectrum import Spectrum, spectrum_chart
 from ..charts import Mark, View
+from ..models.rest import is_symmetric
 from ..models.wiring import folded
 from ..studies import units
 from ..studies.observation import Observation
 from . import frequency
-from .grounds import EDGE, grounds
+from .grounds import EDGE, grounds, swing
 from .kinds import RunMeasure
 from .reading import Reading
 
@@ -17,13 +18,18 @@ from .reading import Reading
 def along_the_ring(seen: Observation) -> Spectrum:
     """Of the units that share the watched one's prototype, after the record."""
     states = seen.simulation().advance(2 if seen.effort.glance else 16).series
-    return units.spatial_spectrum(states * units.kin(seen.model, seen.watched))
+    kin = units.kin(seen.model, seen.watched)
+    if not is_symmetric(seen.model) or seen.model.is_driven:  # what all get alike is no wave
+        states = states - (states @ kin / kin.sum())[:, None]
+    return units.spatial_spectrum(states * kin)
 
 
 def read(seen: Observation) -> Reading:
     model, found = seen.model, grounds(seen)
-    if abs(seen.record.series).max() < AT_REST:
-        return Reading(reason="The network has decayed to rest: there is no wave to measure.")
+    if abs(swing(model, seen.record.series)).max() < AT_REST:
+        return Reading(reason="The network has come to rest: there is no wave to measure.")
+    if seen.once(along_the_ring).power.max() < AT_REST**2:
+        return Reading(reason="All the units move alike: there is no wave along the ring.")
     k = model.N * units.spatial_peak(seen.once(along_the_ring))
     if found.mode is None or found.obstacle:
         return Reading(k, reason=found.obstacle, details=seen)

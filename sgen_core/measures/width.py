@@ -14,7 +14,17 @@ from ..charts import Axis, Bars, Chart, Colour, Curve, Trace, View
 from ..charts.series import dots, lag_title
 from ..studies.observation import Observation
 from ..studies.simulation import Simulation
-from .grounds import LOCKING, NOISY, against_response, disorder, grounds, locked_to, nearly_locked
+from ..theory.reach import TWO_VALUES
+from .grounds import (
+    LOCKING,
+    NOISY,
+    against_response,
+    disorder,
+    grounds,
+    has_stopped,
+    locked_to,
+    nearly_locked,
+)
 from .kinds import RunMeasure
 from .portraits import span_of
 from .reading import Reading
@@ -22,7 +32,7 @@ from .reading import Reading
 FEWEST_POINTS = 8  # of a cycle, for a loop to be drawn through them
 NARROWEST = 1e-12  # rounding of an output near ±1 blurs anything below this
 CLEARANCE = 4  # times the clean orbit's own scatter, that a width must be
-LARGEST_AGITATION = 0.2  # of the field: tanh's slope changes by a factor e over 0.5
+LARGEST_AGITATION = 0.2  # of the field: f's slope changes by a factor e over 0.5
 UNEVEN = 0.02  # the pull of a harmonic, in wave numbers, that makes the phase lurch
 KNOT_STEPS = 1 << 14
 
@@ -47,17 +57,19 @@ class Broadening:
 def clean_loop(seen: Observation) -> Loop | str:
     """The closed curve that the noise-free output traces, or why there is none."""
     model, found = seen.model, seen.recurrence
-    if found.shape is Shape.REST or (found.shape is Shape.CYCLE and found.lag == 1):
+    if has_stopped(seen):
         return "Without noise the series comes to rest, so there is no loop to measure across."
+    if model.f.jumps:
+        return TWO_VALUES
     if found.shape is Shape.TANGLE:
         return f"{disorder(seen).partition(',')[0]}. {AREA}" if disorder(seen) else AREA
     if found.lag < FEWEST_POINTS or grounds(seen).pinning > LOCKING:
         return locked_to(found.lag)
-    # A field is nearly a sinusoid, so few points fix it, however sharp the corners that tanh makes.
+    # A field is nearly a sinusoid, so few points fix it, however sharp the corners that f makes.
     rows = in_order_of_phase(seen.clean_signal, found)
     rows = refined(rows, 2048 if seen.effort.glance else 16_384)
     if not seen.is_sum:
-        rows = np.tanh(rows) * getattr(model.wiring, "readout", [1.0])[0]
+        rows = model.f.value(rows) * getattr(model.wiring, "readout", [1.0])[0]
     return Loop.through(rows[0] + 1j * rows[1], 256 if seen.effort.glance else 1024)
 
 
@@ -121,6 +133,8 @@ def _predicted(seen: Observation, loop: Loop) -> tuple[float | None, str]:
         return None, reason
     assert found.mode
     assert found.response
+    if found.mode.folds:
+        return None, "The loop folds over itself, and the theory is for a plain one."
     if found.agitation > LARGEST_AGITATION * min(1, found.mode.amplitude):
         return None, NOISY
     if 4 * found.response.width > loop.girth:

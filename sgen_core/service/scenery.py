@@ -75,6 +75,8 @@ def landscape(model: Model, meter: ModeMeter) -> dict[str, Any] | None:
     """Over two rival modes' amplitudes, up to `reach`: 0 in the deepest well, and 1 at rest."""
     if len(meter.modes) != 2 or not meter.has_rivals or model.rule != "sequential":
         return None
+    if not model.is_classic:  # the landscape is that of tanh
+        return None
     if not max(meter.expected) or any(mode.gain <= 0 or mode.is_steady for mode in meter.modes):
         return None
     first, second = (mode.gain for mode in meter.modes)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..analysis.recurrence import Recurrence, recurrence
 from ..arrays import Floats, Integers
+from ..dynamics.neuron import forcing
 from ..errors import RefusalError
 from ..models.generator import SequenceGenerator
 from ..models.model import Model
@@ -68,7 +69,7 @@ class Record:
 
     series: Floats
     output: Floats
-    field: Floats
+    field: Floats  # all that f is given, with the bias and the drive
     state: State  # after the last sample
     settled: bool
 
@@ -200,7 +201,8 @@ class Observation:
             run = simulation.advance(samples)
             field = line_field(model, self.watched, np.asarray(start.state), run.series)
             rows = [run.series, run.output, field]
-        return Record(rows[0], rows[1], rows[2], simulation.state, start.settled)
+        field = rows[2] + forcing(model, start.state.time, samples)
+        return Record(rows[0], rows[1], field, simulation.state, start.settled)
 
 
 def watch(simulation: Simulation, sweeps: int, units: Integers) -> tuple[Floats, Floats, Floats]:

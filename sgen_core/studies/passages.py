@@ -14,12 +14,14 @@ from ..models.parameters import ParameterError, whole_number
 from ..models.perceptron import Perceptron
 from ..models.wiring import folded
 from ..theory import wells
-from ..theory.escape_law import rough_median
+from ..theory.escape_law import rough_median, tanh_twin
+from ..theory.saturation import Saturation
 from ..workers import worker_count
 from .starts import start_state
 from .study import Study, batches
 
 MAX_STEPS = 10**9
+UNPLANNED_STEPS = 10**6  # the limit where theory cannot tell how long a trial will take
 KRAMERS_FROM = 3  # the barrier above which his formula is nearer than eq 42
 SMALLEST_RIVALRY = 9  # the N from which two modes fit that are not each other's harmonics
 
@@ -35,7 +37,8 @@ def escape_times(
     trials : how many escapes to run.
     workers : threads; None means one for each core.
     max_steps : a trial is censored here. Without it the limit is 1e9 steps, and a model whose
-        trials would hardly ever end within it is refused.
+        trials would hardly ever end within it is refused. Where theory cannot tell, as under sign
+        or a drive, the limit is 1e6.
 
     Returns
     -------
@@ -57,7 +60,8 @@ def step_limit(model: Model, max_steps: int | None) -> int:
     if max_steps is None and expected_steps(model) > MAX_STEPS:
         problem = f"is too weak for this gain: a trial would take over {MAX_STEPS:.0e} steps"
         raise ParameterError("sigma", f"{problem}; use the rare-event method, or give max_steps")
-    return MAX_STEPS if max_steps is None else max_steps
+    usual = MAX_STEPS if tanh_twin(model) else UNPLANNED_STEPS
+    return usual if max_steps is None else max_steps
 
 
 def escape_study(
@@ -66,7 +70,7 @@ def escape_study(
     max_steps = whole_number("max_steps", max_steps, 1, 2**62)
     rivals = require_rivals(model)
     tasks = [partial(passage_times, rivals, part, max_steps) for part in batches(trials, batch)]
-    return Study(tasks, partial(_collect, max_steps))
+    return Study(tasks, partial(waiting_times, max_steps))
 
 
 def passage_times(model: Perceptron, trials: range, max_steps: int) -> Integers:
@@ -76,7 +80,9 @@ def passage_times(model: Perceptron, trials: range, max_steps: int) -> Integers:
 
 def expected_steps(model: Model) -> float:
     """An order of magnitude for one trial, for planning work."""
-    return math.exp(min(log_expected_steps(require_rivals(model)), 700))
+    if (twin := tanh_twin(require_rivals(model))) is None:
+        return UNPLANNED_STEPS
+    return math.exp(min(log_expected_steps(require_rivals(twin)), 700))
 
 
 def log_expected_steps(model: Perceptron) -> float:
@@ -142,11 +148,11 @@ def require_rivals(model: Model) -> Perceptron:
         raise ParameterError("K", "must list two or more distinct modes for an escape")
     if not model.sigma:
         raise ParameterError("sigma", "must be above 0, since only noise causes an escape")
-    if model.beta * model.resonances[0].response <= 1:
+    if model.beta * model.resonances[0].response * Saturation.of(model).steepest <= 1:
         raise ParameterError("beta", "must be above the first mode's onset for an escape")
     return model
 
 
-def _collect(max_steps: int, results: list[Integers]) -> WaitingTimes:
+def waiting_times(max_steps: int, results: list[Integers]) -> WaitingTimes:
     times = np.concatenate(results)
     return WaitingTimes(np.minimum(times, max_steps), times == NEVER)

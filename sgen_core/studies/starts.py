@@ -26,8 +26,7 @@ def state_on(model: Model, modes: Iterable[Mode]) -> Floats:
     state = np.zeros(len(turns))
     for mode in modes:
         wave = model.shares(mode) * np.exp(-2j * np.pi * mode.wave_number * turns)
-        field = model.bias + (mode.amplitude or SMALLEST_START) * wave.real
-        state += mode.weight * model.f.value(field)
+        state += mode.weight * mode.saturation.value((mode.amplitude or SMALLEST_START) * wave.real)
     return state
 
 

@@ -1,7 +1,7 @@
 """A wave together with its harmonics, which the weights feed back too (harmonic balance).
 
-The field is h(θ) = Σ_n h_n exp(inθ) over some odd orders n, and each must return as it was sent:
-h_n = T_n f_n, where f_n is that harmonic of tanh h and T_n the loop's gain at its frequency.
+The field is bias + Σ_n h_n exp(inθ) over some orders n, and each must return as it was sent:
+h_n = T_n f_n, where f_n is that harmonic of the output and T_n the loop's gain at its frequency.
 """
 
 import math
@@ -12,8 +12,8 @@ import numpy as np
 from ..arrays import Complexes, Floats
 from ..models.model import Model
 from ..models.resonance import fold, transfer
+from ..models.rest import is_symmetric, steady_bias
 from .mode import Mode
-from .saturation import harmonics, steady_amplitude
 
 HIGHEST_ORDER = 99
 NEWTON_STEPS = 20
@@ -33,8 +33,19 @@ class Wave:
 
     @property
     def amplitude(self) -> float:
-        """√2 times the field's RMS."""
-        return math.sqrt(2 * np.sum(abs(self.field) ** 2))
+        """√2 times the field's RMS about its mean."""
+        return math.sqrt(2 * np.sum(abs(self.field[self.orders != 0]) ** 2))
+
+    @property
+    def distortion(self) -> float:
+        """The RMS of the harmonics that are kept, relative to the first."""
+        overtones = self.field[abs(self.orders) > 1]
+        return float(np.linalg.norm(overtones) / np.linalg.norm(self.field[:2]))
+
+    @property
+    def offset(self) -> float:
+        """The field's mean."""
+        return steady_bias(self.model) + float(self.field[self.orders == 0].real.sum())
 
     @property
     def is_parallel(self) -> bool:
@@ -47,9 +58,10 @@ class Wave:
 
     @property
     def angles(self) -> Floats:
-        """Half a turn, which by symmetry is enough; finer the sharper tanh makes the wave."""
+        """A turn, or half of one where symmetry allows; finer the sharper f makes the wave."""
         count = int(np.clip(32 * abs(self.field[0]), 32, 1024)) + 2 * int(self.orders.max())
-        return (np.arange(count) + 0.5) * np.pi / count
+        halves = 1 if is_symmetric(self.model) else 2
+        return (np.arange(halves * count) + 0.5) * np.pi / count
 
     def turns(self, wave_numbers: Floats, turnings: Floats) -> Floats:
         """By which each component moves on from one sample to the next."""
@@ -72,12 +84,12 @@ class Wave:
             return replace(self, turning=self.turning + shift)
         return replace(self, wave_number=self.wave_number + shift)
 
-    def through_tanh(self) -> tuple[Complexes, Complexes]:
+    def through_f(self) -> tuple[Complexes, Complexes]:
         """f_n, and the matrix of how each changes with each h_l."""
         waves = np.exp(1j * np.outer(self.orders, self.angles))
-        output = np.tanh((self.field @ waves).real)
+        f, fields = self.model.f, steady_bias(self.model) + (self.field @ waves).real
         analysis = waves.conj() / waves.shape[1]
-        return analysis @ output, (analysis * (1 - output**2)) @ waves.T
+        return analysis @ f.value(fields), (analysis * f.slope(fields)) @ waves.T
 
 
 def balance(model: Model, mode: Mode, overtones: int) -> Wave | None:
@@ -87,22 +99,25 @@ def balance(model: Model, mode: Mode, overtones: int) -> Wave | None:
     orders = np.array([1.0, -1.0])
     wave = Wave(model, mode.unit, mode.wave_number, turning, orders, np.zeros(0, complex))
     if overtones:
-        odd = np.arange(3.0, HIGHEST_ORDER + 1, 2)
-        gains = replace(wave, orders=odd).own_gains()
-        sizes = abs(gains * harmonics(mode.amplitude, odd)) / mode.amplitude
+        higher = mode.saturation.overtones(HIGHEST_ORDER)
+        gains = replace(wave, orders=higher).own_gains()
+        sizes = abs(gains * mode.saturation.harmonics(mode.amplitude, higher)) / mode.amplitude
         # A high harmonic turns faster with the phase, and so pulls harder for its size.
-        pulls = np.where(_falls_on_the_line(wave, odd), 0, odd * sizes)
-        kept = np.argsort(-pulls)[: min(overtones, np.sum(pulls > 1e-8))]
-        orders = np.concatenate([orders, odd[kept], -odd[kept]])
+        pulls = np.where(_falls_on_the_line(wave, higher), 0, higher * sizes)
+        kept = np.argsort(-pulls)[: 0 if model.f.jumps else min(overtones, np.sum(pulls > 1e-8))]
+        orders = np.concatenate([orders, higher[kept], -higher[kept]])
         wave = replace(wave, neglected=float(np.linalg.norm(np.delete(sizes, kept))))
     field = np.where(abs(orders) == 1, mode.amplitude / 2, 0j)
-    return _solved(replace(wave, orders=orders, field=field))
+    if not is_symmetric(model):
+        orders, field = np.r_[orders, 0], np.r_[field, mode.saturation.offset - steady_bias(model)]
+    wave = replace(wave, orders=orders, field=field)
+    return wave if model.f.jumps else _solved(wave)  # Newton's method needs a slope
 
 
 def steady_field(model: Model, mode: Mode) -> float:
     """Of a constant or an alternation, which has no harmonics, from the loop's exact gain."""
     response = abs(transfer(model.feedback(mode.unit), np.array(mode.wave_number)))
-    return steady_amplitude(model.beta * float(response))
+    return mode.saturation.amplitude(model.beta * float(response))
 
 
 def _falls_on_the_line(wave: Wave, orders: Floats) -> np.ndarray:
@@ -121,7 +136,7 @@ def _solved(wave: Wave) -> Wave | None:
     system = np.zeros((size + 1, size + 1), complex)
     system[size, :2] = 1, -1
     for _ in range(NEWTON_STEPS):
-        gains, (output, slopes) = wave.own_gains(), wave.through_tanh()
+        gains, (output, slopes) = wave.own_gains(), wave.through_f()
         misfit = wave.field - gains * output
         if abs(misfit).max() < 1e-8 * abs(wave.field[0]):
             return wave if abs(wave.field[0]) > 1e-6 else None

@@ -4,7 +4,6 @@ import math
 
 from ..models.model import Model
 from .mode import Mode
-from .saturation import first_harmonic, first_harmonic_slope
 
 
 def phase_diffusion(model: Model, mode: Mode) -> float:
@@ -13,7 +12,8 @@ def phase_diffusion(model: Model, mode: Mode) -> float:
     Each noise value kicks the phase with variance 2σ²/a₁². The parallel rule averages N + 1 kicks;
     the sequential rule divides each by the mean delay, (N + 1)/2.
     """
-    kick = 2 * (model.sigma / (mode.weight * first_harmonic(mode.amplitude))) ** 2
+    line = mode.weight * float(mode.saturation.first_harmonic(mode.amplitude))
+    kick = 2 * (model.sigma / line) ** 2
     return kick / (model.N + 1) if model.is_ring else 4 * kick / (model.N + 1) ** 2
 
 
@@ -35,5 +35,5 @@ def relaxation_time(model: Model, mode: Mode) -> float:
     """
     from scipy.optimize import brentq
 
-    kept = mode.gain * first_harmonic_slope(mode.amplitude)
+    kept = mode.gain * mode.saturation.first_harmonic_slope(mode.amplitude)
     return (model.N + 1) / brentq(lambda rate: kept * math.expm1(rate) / rate - 1, 1e-12, 100)

@@ -10,9 +10,8 @@ from ..models.model import Model
 from ..models.resonance import transfer
 from ..models.wiring import ModeLine, ModeRing
 from .mode import Mode
-from .saturation import harmonics
 
-_ORDERS = np.array([1.0, 3, 5, 7])
+HIGHEST_ORDER = 7
 
 
 def crosstalk(model: Model, mode: Mode, winners: Sequence[Mode]) -> float:
@@ -27,16 +26,19 @@ def crosstalk(model: Model, mode: Mode, winners: Sequence[Mode]) -> float:
 
 def _among_hidden_units(model: Model, line: ModeLine, mode: Mode, winners: Sequence[Mode]) -> float:
     """Other units answer to this one's line, and their own lines and harmonics reach its field."""
-    slopes = np.ones(len(line.readout))
+    saturation = replace(mode.saturation, is_steady=False)
+    slopes = np.full(len(line.readout), saturation.slope(0.0), float)
     for winner in winners:
         slopes[winner.unit] = 0 if winner.unit == mode.unit else winner.slope
     others = replace(line, readout=slopes * line.readout)
     answer = model.beta * abs(transfer(others, np.array(mode.wave_number)))
     own, power = model.feedback(mode.unit), 0.0
+    orders = np.r_[1, saturation.overtones(HIGHEST_ORDER)]
     for other in winners:
         if other.unit != mode.unit:
-            heard = abs(transfer(own, _ORDERS * other.wave_number)) * other.weight / mode.weight
-            power += np.sum((model.beta * heard * harmonics(other.amplitude, _ORDERS)) ** 2)
+            heard = abs(transfer(own, orders * other.wave_number)) * other.weight / mode.weight
+            sizes = saturation.harmonics(other.amplitude, orders)
+            power += np.sum((model.beta * heard * sizes) ** 2)
     return math.hypot(answer, math.sqrt(power) / mode.amplitude)
 
 

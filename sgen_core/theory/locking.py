@@ -4,18 +4,19 @@ import numpy as np
 
 from ..models.model import Model
 from .mode import Mode
-from .saturation import first_harmonic, harmonics
 
 LONGEST_PINNED = 400  # samples in a period
 
 
-def pull(A: float, period: int) -> float:
-    """The relative size of the odd harmonics on either side of a period, or of twice an odd one."""
+def pull(mode: Mode, period: int) -> float:
+    """The relative size of the harmonics on either side of a period; where there are only odd
+    ones, of twice an odd period."""
     if period > LONGEST_PINNED:
         return 0.0
-    even = period * (1 + period % 2)
-    orders = np.array([max(even - 1, 3), even + 1], float)
-    return float(abs(harmonics(A, orders)).sum() / first_harmonic(A))
+    saturation, A = mode.saturation, mode.amplitude
+    whole = period * (1 + period % 2 * saturation.is_odd)
+    orders = np.array([max(whole - 1, 2 + saturation.is_odd), whole + 1], float)
+    return float(abs(saturation.harmonics(A, orders)).sum() / saturation.first_harmonic(A))
 
 
 def pinning_period(model: Model, mode: Mode, weakest: float) -> int | None:
@@ -30,6 +31,6 @@ def pinning_period(model: Model, mode: Mode, weakest: float) -> int | None:
         misfits += abs(in_time - in_time.round())
     near = misfits < 0.5
     for period, misfit in zip(periods[near].tolist(), misfits[near], strict=True):
-        if period * pull(mode.amplitude, period) > max(weakest, misfit):
+        if period * pull(mode, period) > max(weakest, misfit):
             return period
     return None

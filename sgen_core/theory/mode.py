@@ -1,14 +1,14 @@
-"""One wave that a network can sustain: S^t = w tanh(A cos 2πft) (eq 5 and 6)."""
+"""One wave that a network can sustain: S^t = w f(offset + A cos 2πνt) (eq 5 and 6)."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..arrays import Floats
 from ..models.model import Model
 from ..models.resonance import Resonance
-from .saturation import amplitudes, mean_slope, steady_amplitude
+from .saturation import TANH, Saturation
 
 _AMPLITUDE_GROUPS = 32
 
@@ -17,9 +17,10 @@ _AMPLITUDE_GROUPS = 32
 class Mode(Resonance):
     """A resonance, and the oscillation that it would sustain alone at the model's β."""
 
-    gain: float = 0.0  # β over this mode's own onset
-    amplitude: float = 0.0  # A, of the field; the output peaks at weight × tanh A
+    gain: float = 0.0  # β over the onset that this mode has where f has slope 1
+    amplitude: float = 0.0  # A, of the field
     is_steady: bool = False  # a constant or an alternation, which has no phase to run through
+    saturation: Saturation = TANH
 
     @property
     def oscillates(self) -> bool:
@@ -28,11 +29,21 @@ class Mode(Resonance):
     @property
     def slope(self) -> float:
         """The share of their gain that this mode leaves to small rivals."""
-        return 1 - math.tanh(self.amplitude) ** 2 if self.is_steady else mean_slope(self.amplitude)
+        return self.saturation.mean_slope(self.amplitude)
+
+    @property
+    def folds(self) -> bool:
+        """Whether the field swings past a crest of f, so that the loop crosses itself."""
+        return bool(self.saturation.slope(self.amplitude * np.linspace(-1, 1, 9)).min() < 0)
+
+    @property
+    def margin(self) -> float:
+        """How far the gain is above the least that sustains this wave, as a share of that."""
+        return self.gain * self.saturation.steepest - 1
 
     def output(self, phase: Floats) -> Floats:
         """The output at these phases, in turns."""
-        return self.weight * np.tanh(self.amplitude * np.cos(2 * np.pi * phase))
+        return self.weight * self.saturation.value(self.amplitude * np.cos(2 * np.pi * phase))
 
     def loop(self, delay: int = 1, points: int = 361) -> tuple[Floats, Floats]:
         """The closed curve (S^t, S^(t−delay))."""
@@ -42,11 +53,17 @@ class Mode(Resonance):
 
 def sustained(model: Model, resonances: list[Resonance]) -> list[Mode]:
     gains = model.beta * np.array([resonance.response for resonance in resonances])
-    modes = []
-    for resonance, gain, A in zip(resonances, gains.tolist(), amplitudes(gains), strict=True):
-        is_steady = abs(math.remainder(2 * resonance.wave_number / model.N, 1)) < 1e-12
-        A = steady_amplitude(gain) if is_steady else float(A)
-        modes.append(Mode(**vars(resonance), gain=gain, amplitude=A, is_steady=is_steady))
+    modes, usual = [], Saturation.of(model)
+    for resonance, gain, A in zip(resonances, gains.tolist(), usual.amplitudes(gains), strict=True):
+        turns = resonance.wave_number / model.N
+        is_steady, saturation = abs(math.remainder(2 * turns, 1)) < 1e-12, usual
+        if is_steady:
+            saturation = replace(usual, is_steady=True)
+            # Without the symmetry, a constant is no mode: it is part of the state of rest.
+            is_rest = not usual.is_odd and abs(math.remainder(turns, 1)) < 1e-12
+            A = 0.0 if is_rest else saturation.amplitude(gain)
+        own = {"gain": gain, "amplitude": float(A), "is_steady": is_steady}
+        modes.append(Mode(**vars(resonance) | own, saturation=saturation))
     return modes
 
 
@@ -63,4 +80,4 @@ def row_amplitudes(model: Model, mode: Mode) -> Floats:
     groups = np.array_split(own[np.argsort(abs(own))], min(len(own), _AMPLITUDE_GROUPS))
     weights = np.array([group.real.sum() for group in groups]) / own.real.sum()
     means = np.array([abs(group).mean() for group in groups])
-    return float(amplitudes(np.array([mode.gain]), means, weights)[0]) * sizes
+    return float(mode.saturation.amplitudes(np.array([mode.gain]), means, weights)[0]) * sizes

@@ -11,11 +11,14 @@ from ..charts import Drawn, View
 from ..models.generator import SequenceGenerator
 from ..models.model import Model, require_model
 from ..models.parameters import whole_number
+from ..models.rest import loop_gain, rest_of
 from ..models.wiring import folded
 from ..notation import format_number
 from .crosstalk import crosstalk
 from .locking import pinning_period
 from .mode import Mode, row_amplitudes, sustained
+from .reach import DRIVEN, beyond_rest, beyond_wave, caveat
+from .saturation import Saturation
 
 # Rates per sweep. Rows that differ disturb each other, which no formula here follows.
 DISORDERED_RATES = (0.02, 0.05)
@@ -24,6 +27,7 @@ LARGEST_CROSSTALK = 0.25  # beyond it the waves are not distinct, and chaos is n
 LONGEST_SHARED_PERIOD = 20  # laps of N steps
 LISTED_MODES = 8
 SMALL_RING = 40  # N
+SLOWEST_CAPTURE = 2e-3  # the rate, per `memory`, that is waited for under a weak drive
 ENTANGLED = "The modes disturb each other too much for the theory of separate waves."
 
 
@@ -92,6 +96,8 @@ def predict(model: Model, finite_size: bool = True, unit: int | None = None) -> 
     """
     resonances = require_model(model).exact_resonances if finite_size else model.resonances
     every = sustained(model, resonances)
+    if resonances and beyond_rest(model):
+        every = [replace(mode, amplitude=0.0) for mode in every]
     survivors = _survivors(model, every)
     whole = Prediction(
         model.onset if finite_size else model.beta_c,
@@ -123,8 +129,12 @@ def _survivors(model: Model, modes: Sequence[Mode]) -> list[Mode]:
 def _obstacle(model: Model, found: Prediction) -> str:
     """Why the attractor is not the rest, loop or torus that the modes alone would give."""
     winners = found.winners
+    if model.is_driven:
+        return DRIVEN
     if not winners:
         return _obstacle_to_rest(model)
+    if reason := beyond_wave(model, winners[:LISTED_MODES]):
+        return reason
     if max(crosstalk(model, mode, winners) for mode in winners[:LISTED_MODES]) > LARGEST_CROSSTALK:
         return ENTANGLED
     if not model.is_ring and _are_commensurate(model, winners):
@@ -132,6 +142,8 @@ def _obstacle(model: Model, found: Prediction) -> str:
     first = winners[0]
     if first.is_side and not model.is_ring:
         return "Only side lobes of the weights are fed back in phase, and those are about equal."
+    if reason := caveat(model, winners):
+        return reason
     if len(winners) == 1 and first.oscillates and (period := pinning_period(model, first, 0.1)):
         return f"The wave is locked to period {period}, or nearly, so it does not trace a loop."
     return ""
@@ -140,21 +152,24 @@ def _obstacle(model: Model, found: Prediction) -> str:
 def _obstacle_to_rest(model: Model) -> str:
     if not (model.exact_resonances or model.incoherent_gain):
         return "These weights are not made of modes, so there is no theory for them."
-    if not model.exact_resonances and model.true_gain > 1:
+    if reason := beyond_rest(model):
+        return reason
+    slope = rest_of(model).slope
+    if not model.exact_resonances and (loop_gain(model) > 1 or model.f.jumps):
         return "These weights are not made of modes, so above onset there is no theory of a wave."
-    if model.beta * model.incoherent_gain > 1 or _is_rest_unstable(model):
+    if model.beta * slope * model.incoherent_gain > 1 or _is_rest_unstable(model, slope):
         return "No mode is above its own onset, but together the weights keep the network moving."
     # The largest eigenvalue of a random matrix strays from its limit by about 1/√N.
-    if model.incoherent_gain and model.true_gain * (1 + 3 / math.sqrt(model.N)) > 1:
+    if model.incoherent_gain and loop_gain(model) * (1 + 3 / math.sqrt(model.N)) > 1:
         return "So near onset, the draw of the weights decides between rest and motion."
     return ""
 
 
-def _is_rest_unstable(model: Model) -> bool:
+def _is_rest_unstable(model: Model, slope: float) -> bool:
     """Of a small ring, whose modes overlap too much for their onsets to tell."""
     if not model.is_ring or model.N > SMALL_RING:
         return False
-    J = model.beta * model.wiring.dense()
+    J = model.beta * slope * model.wiring.dense()
     updated = np.triu(J, 1) * (model.rule != "parallel")
     sweep = np.linalg.solve(np.eye(len(J)) - updated, J - updated)
     return bool(abs(np.linalg.eigvals(sweep)).max() > 1)
@@ -194,14 +209,19 @@ def relaxation_rate(model: Model) -> float:
     by_unit: dict[int, list[tuple[float, float]]] = {}
     for one in model.exact_resonances:
         by_unit.setdefault(one.unit, []).append((model.beta * one.response, abs(one.sluggishness)))
-    rate = 0.5
+    rate, saturation = 0.5, Saturation.of(model)
+    # Rest gives way at one gain and a wave can live from another, unless f is steepest at rest.
+    steepest, at_rest = saturation.steepest, float(saturation.slope(0.0))
     for *rivals, (gain, sluggishness) in map(sorted, by_unit.values()):
-        contested = bool(rivals) and rivals[-1][0] > 1  # rivals part at a third of the rate
-        own = min(0.5, abs(gain - 1) / (3 if contested else 1))
+        contested = bool(rivals) and rivals[-1][0] * steepest > 1
+        distance = min(abs(gain * steepest - 1), abs(gain * at_rest - 1))
+        own = min(0.5, distance / (3 if contested else 1))  # rivals part at a third of the rate
         rate = min(rate, own / min(max(sluggishness, 1), MOST_SLUGGISH))
     if not isinstance(model, SequenceGenerator) and len(model.resonances) != 1:
         slowest, fastest = DISORDERED_RATES
         rate = min(max(rate, slowest), fastest, max(abs(model.gain - 1), slowest / 10))
+    if model.is_driven:  # it draws the phase in at the rate drive/A
+        rate = min(rate, max(model.drive / max(model.gain, 1), SLOWEST_CAPTURE))
     # At onset itself only noise, through the cubic term, sets a rate.
     floor = min(0.5, model.sigma / math.sqrt(model.N)) if abs(model.true_gain - 1) < 0.1 else 0
     return max(rate, floor, 1e-9)

@@ -1,7 +1,7 @@
 """What weak noise does to a wave: eq 15 to 19, with the feedback kept.
 
 Noise at one frequency shakes the field there and, through the wave's own harmonics, at every
-frequency an even number of them away. That is a small linear system for each frequency.
+frequency a whole number of them away. That is a small linear system for each frequency.
 """
 
 import math
@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from ..arrays import Complexes, Floats
 from ..models.model import Model
+from ..models.rest import loop_gain, rest_of, steady_bias
 from ..models.wiring import DenseLine, ModeLine, ModeRing
 from .balance import Wave
 from .orbit import relaxation_rate
@@ -22,7 +23,7 @@ MOST_RIVALS, AROUND_RIVAL, ELSEWHERE = 8, 18, 30  # rivals, and offsets on each 
 # Under the parallel rule: in cycles a sweep, and the patterns that are followed one by one.
 AROUND_TURNING = np.r_[np.geomspace(1e-4, 0.06, 12), np.linspace(0.1, 0.47, 7)]
 PATTERNS = 10
-LINEAR = 0.04  # the share of the distance from onset that the bend of tanh may take
+LINEAR = 0.04  # the share of the distance from onset that the bend of f may take
 SLOW = 1e-5  # an offset at which only the phase still answers
 
 
@@ -51,9 +52,9 @@ def output_noise(model: Model) -> float:
 
 def response(wave: Wave, weight: float = 1.0) -> Response:
     """`weight` is the unit's in the output."""
-    model, (_, slopes) = wave.model, wave.through_tanh()
+    model, (_, slopes) = wave.model, wave.through_f()
     k_offsets, turning_offsets, shares = (_patterns if wave.is_parallel else _frequencies)(wave)
-    fields, turns = _driven(wave, slopes, k_offsets, turning_offsets)
+    fields, turns = _shaken(wave, slopes, k_offsets, turning_offsets)
     fields = fields[..., 0]
     both = np.hstack([fields, fields * np.exp(-2j * np.pi * turns)])
     across = np.sum((both @ _across_the_loop(wave)) * both.conj(), axis=1).real
@@ -77,21 +78,22 @@ def _despiked(powers: Floats) -> Floats:
 def ringing(model: Model) -> float | None:
     """The RMS of the field below onset, where the weights only filter the noise.
 
-    None where tanh is not nearly linear over that range, and for anything but one unit of modes.
+    None where f is not nearly linear over that range, and for anything but one unit of modes.
     """
     if not model.sigma:
         return 0.0
-    if not isinstance(model.wiring, ModeLine) or model.unit_count > 1:
+    if not isinstance(model.wiring, ModeLine) or model.unit_count > 1 or model.f.jumps:
         return None
     strongest = max(model.exact_resonances, key=lambda resonance: resonance.response)
     still = Wave(model, 0, strongest.wave_number, 0.0, np.ones(1), np.zeros(1, complex))
     k_offsets, turning_offsets, shares = _frequencies(still)
-    fields, _ = _driven(still, np.ones((1, 1), complex), k_offsets, turning_offsets)
+    slope = np.full((1, 1), rest_of(model).slope, complex)
+    fields, _ = _shaken(still, slope, k_offsets, turning_offsets)
     rms = model.sigma / abs(strongest.weight or 1) * math.sqrt(abs(fields[:, 0, 0]) ** 2 @ shares)
-    return rms if rms**2 < LINEAR * (1 - model.true_gain) else None
+    return rms if rms**2 < LINEAR * (1 - loop_gain(model)) else None
 
 
-def _driven(
+def _shaken(
     wave: Wave, slopes: Complexes, k_offsets: Floats, turning_offsets: Floats, inputs: int = 1
 ) -> tuple[Complexes, Floats]:
     """The field at each order, (offsets, orders, inputs), for unit noise at the first orders."""
@@ -106,7 +108,7 @@ def _diffusion(wave: Wave, slopes: Complexes) -> float:
     """A diffusing phase has the spectrum D/ω²."""
     slow, none, N = np.array([SLOW]), np.zeros(1), wave.model.N
     offsets = (none, slow) if wave.is_parallel else (slow, none)
-    fields = _driven(wave, slopes, offsets[0], offsets[1], len(wave.orders))[0][0]
+    fields = _shaken(wave, slopes, offsets[0], offsets[1], len(wave.orders))[0][0]
     power = float(np.sum(abs((fields[0] - fields[1]) / (2 * wave.field[0])) ** 2))
     if wave.is_parallel:
         return power * (2 * math.pi * SLOW) ** 2 / (N + 1)
@@ -118,7 +120,7 @@ def _across_the_loop(wave: Wave) -> Complexes:
     one_sample = wave.turns(wave.orders * wave.wave_number, wave.orders * wave.turning)
     pair = np.array([wave.field, wave.field * np.exp(-2j * np.pi * one_sample)])
     waves = np.exp(1j * np.outer(wave.orders, wave.angles))
-    slope = np.cosh(np.minimum(abs((pair @ waves).real), 150)) ** -2.0
+    slope = wave.model.f.slope(steady_bias(wave.model) + (pair @ waves).real)
     speed = slope * ((1j * wave.orders * pair) @ waves).real
     normal = np.array([speed[1], -speed[0]]) / np.maximum(np.hypot(*speed), 1e-300)
     levers = np.vstack([waves * lever for lever in normal * slope])

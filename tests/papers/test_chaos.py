@@ -16,7 +16,7 @@ import sgen_core as sg
 from sgen_core.papers import Verdict, find
 from sgen_core.papers.chaos import alpha, combined, gamma, phases, random_network
 from sgen_core.papers.chaos import transition as scan
-from sgen_core.theory.random_network import mean_field_exponent
+from sgen_core.theory.random_network import mean_field
 
 
 def by_name(outcome):
@@ -91,9 +91,9 @@ def test_the_random_networks_onset_and_mean_field_theory():
     onset = random_network.exponent(200, "parallel", None, 1)
     J = sg.weights(sg.RandomNetwork(N=200, seed=1))
     assert onset == pytest.approx(1 / abs(np.linalg.eigvals(J)).max(), rel=3e-3)
-    assert mean_field_exponent(0.5) == pytest.approx(math.log(0.5))
-    for beta, measured in [(1.5, 0.063), (2, 0.151), (3, 0.305)]:
-        assert mean_field_exponent(beta) == pytest.approx(measured, abs=0.008)
+    for beta, measured in [(0.5, math.log(0.5)), (1.5, 0.063), (2, 0.151), (3, 0.305)]:
+        limit = mean_field(sg.RandomNetwork(beta=beta, rule="parallel"))
+        assert limit.exponent == pytest.approx(measured, abs=0.008)
 
 
 @pytest.mark.parametrize("id", ["alpha", "gamma", "gamma-wide", "gamma-shared", "combined"])

@@ -10,7 +10,7 @@ from ...charts import Axis, Chart, Colour, Mark, Trace
 from ...models.dense_network import RandomNetwork
 from ...models.links import to_link
 from ...studies.exponents import lyapunov
-from ...theory.random_network import mean_field_exponent
+from ...theory.random_network import mean_field
 from ..drawing import measured, theory
 from ..figure import Figure, Outcome, Plan, by_cell
 from ..verdict import Claim, Measurement
@@ -25,6 +25,10 @@ def exponent(N: int, rule: str, beta: float | None, seed: int) -> float:
     """Takes no model, since each would keep its matrix for as long as the plan lives."""
     model = RandomNetwork(N=N, beta=beta or 1, rule=rule, seed=seed)
     return lyapunov(model, 768, transient=400).value if beta else measured_onset(model)
+
+
+def _limit(beta: float, rule: str) -> float:
+    return mean_field(RandomNetwork(beta=beta, rule=rule)).exponent
 
 
 def plan(seed: int, full: bool) -> Plan:
@@ -42,7 +46,7 @@ def _outcome(model: RandomNetwork, cells: list[Cell], results: list[float]) -> O
     grid = np.linspace(0.5, 3, 26)
     traces: list[Trace] = [
         Mark(0, colour=Colour.MUTED, horizontal=True),
-        theory(grid, [mean_field_exponent(beta) for beta in grid], "mean field, parallel"),
+        theory(grid, [_limit(beta, "parallel") for beta in grid], "mean field, parallel"),
     ]
     measurements = []
     for index, rule in enumerate(RULES):
@@ -50,14 +54,14 @@ def _outcome(model: RandomNetwork, cells: list[Cell], results: list[float]) -> O
         models = [model.replace(beta=beta, rule=rule) for beta in done]
         values = [found[rule, beta] for beta in done]
         traces.append(measured(done, values, models, rule, Colour.nth(index)))
-        onset, limit = Claim(1, allowance=model.N**-0.5), mean_field_exponent(2)
+        onset, limit = Claim(1, allowance=model.N**-0.5), _limit(2, rule)
         measurements += [
             Measurement(f"Onset β, {rule}", found.get((rule, None)), onset),
             Measurement(
                 f"Exponent at β = 2, {rule}",
                 found.get((rule, 2.0)),
                 Claim.above(0),
-                limit if rule == "parallel" else None,
+                limit,
             ),
         ]
     chart = Chart(Axis("gain β", (0.4, 3.1)), Axis("largest exponent, per sweep"), traces)

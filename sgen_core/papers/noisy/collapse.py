@@ -9,11 +9,13 @@ import numpy as np
 
 from ...analysis.estimate import Estimate
 from ...analysis.fits import LineFit, exp_of, fit_line, fit_power_law, log_of, scaled, unzip
+from ...analysis.survival import WaitingTimes
 from ...arrays import Integers
 from ...charts import Axis, Band, Chart, Colour, Curve, Points, Trace
 from ...models.links import to_link
 from ...models.model import Model
 from ...studies.passages import escape_study, rival_modes
+from ...studies.study import Study
 from ...theory.escape_law import PAPER_A, PAPER_B, PAPER_SIGMA, paper_median
 from ..drawing import measured, power_law, reported, theory
 from ..figure import Figure, Outcome, Plan, by_cell, own_seed
@@ -66,6 +68,29 @@ class Median:
     y: Estimate  # ln(t τ/N)
 
 
+def median_study(
+    cells: list[Cell],
+    seed: int,
+    trials: int,
+    network: Callable[..., Model],
+    escapes: Callable[..., Study[WaitingTimes]] = escape_study,
+) -> Study[list[Median]]:
+    models, studies = {}, {}
+    for index, cell in enumerate(sorted(cells, key=lambda cell: cell.expected)):
+        models[cell] = network(cell.N, cell.tau, cell.sigma, "gaussian", own_seed(seed, index))
+        batch = max(32, int(STEPS_PER_TASK / cell.expected) // 32 * 32)
+        studies[cell] = escapes(models[cell], trials, int(PATIENCE * cell.expected), batch)
+    owners = [cell for cell, study in studies.items() for _ in study.tasks]
+
+    def reduce(results: list[Integers]) -> list[Median]:
+        medians = {c: studies[c].reduce(own).median for c, own in by_cell(owners, results).items()}
+        return [
+            Median(c, models[c], log_of(scaled(t, c.tau / c.N))) for c, t in medians.items() if t
+        ]
+
+    return Study([task for study in studies.values() for task in study.tasks], reduce)
+
+
 def _plan(
     cells: list[Cell],
     seed: int,
@@ -73,22 +98,13 @@ def _plan(
     network: Callable[..., Model],
     outcome: Callable[[list[Median]], Outcome],
 ) -> Plan:
-    models, studies = {}, {}
-    for index, cell in enumerate(sorted(cells, key=lambda cell: cell.expected)):
-        models[cell] = network(cell.N, cell.tau, cell.sigma, "gaussian", own_seed(seed, index))
-        batch = max(32, int(STEPS_PER_TASK / cell.expected) // 32 * 32)
-        studies[cell] = escape_study(models[cell], trials, int(PATIENCE * cell.expected), batch)
-    owners = [cell for cell, study in studies.items() for _ in study.tasks]
+    study = median_study(cells, seed, trials, network)
 
     def reduce(results: list[Integers]) -> Outcome:
-        medians = {c: studies[c].reduce(own).median for c, own in by_cell(owners, results).items()}
-        return outcome(
-            [Median(c, models[c], log_of(scaled(t, c.tau / c.N))) for c, t in medians.items() if t]
-        )
+        return outcome(study.reduce(results))
 
     steps = trials * sum(cell.expected for cell in cells)
-    tasks = [task for study in studies.values() for task in study.tasks]
-    return Plan(tasks, reduce, steps, SECONDS_PER_STEP * steps)
+    return Plan(study.tasks, reduce, steps, SECONDS_PER_STEP * steps)
 
 
 def _points(medians: Iterable[Median], name: str, index: int) -> Points:
