@@ -1,5 +1,6 @@
 """Sweeps' results, and other tables, for the page."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +11,7 @@ from ..sweeps.results import Results
 from ..sweeps.running import run
 from ..sweeps.tables import open_table
 from . import shelf
-from .cache import cached
+from .cache import cached, compute, remember
 
 MAX_BYTES = 30 << 20
 EXAMPLE = "example"
@@ -29,8 +30,9 @@ def receive(data: bytes) -> str:
     """Keep a file for a while, and return its ticket."""
     if len(data) > MAX_BYTES:
         raise RefusalError(f"it is larger than the limit of {MAX_BYTES >> 20} MB")
-    open_table(data)
-    return shelf.keep(data)
+    opened, ticket = _prepared(data), shelf.keep(data)
+    remember(partial(_opened, ticket), opened, local=True)
+    return ticket
 
 
 def is_kept(ticket: str) -> bool:
@@ -38,7 +40,21 @@ def is_kept(ticket: str) -> bool:
 
 
 def results(ticket: str) -> Results:
-    return open_table(_example() if ticket == EXAMPLE else shelf.fetch(ticket))
+    if not is_kept(ticket):
+        raise RefusalError(shelf.EXPIRED)
+    return compute(partial(_opened, ticket), local=True)
+
+
+def _opened(ticket: str) -> Results:
+    return _prepared(_example() if ticket == EXAMPLE else shelf.fetch(ticket))
+
+
+def _prepared(data: bytes) -> Results:
+    """With its numbers read, so that each plot finds them in the cache."""
+    opened = open_table(data)
+    for name in (*opened.axes, *opened.quantities):
+        opened.numbers(opened.error_of(name))
+    return opened
 
 
 @cached

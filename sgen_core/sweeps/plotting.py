@@ -1,6 +1,8 @@
 """One column of a table against another, with a fit for each series."""
 
+from collections import defaultdict
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -12,6 +14,7 @@ from ..models.links import read_query, write_query
 from ..scans.drawing import Measurements, fitted_view
 from ..scans.laws import LAWS
 from .results import Results
+from .thinning import thinned
 from .titles import SYMBOLS, is_setting
 
 MOST_SERIES = 10
@@ -59,27 +62,41 @@ def plot(
         raise RefusalError("There is no such result to plot. The table may say why.")
     law, error = LAWS.get(law_name), results.error_of(up) if error is None else error
     x, y, errors = (results.numbers(name) for name in (across, up, error))
-    groups = _groups(results, [] if together else results.series_keys(across))
-    series = []
-    for name, rows in list(groups.items())[:MOST_SERIES]:
-        links = [explore_link(results, row) for row in rows]
-        series.append(Measurements(x[rows], y[rows], abs(errors[rows]), name, links=links))
+    keys = [] if together else results.series_keys(across)
+    groups = _groups(results, keys)
+    series = [
+        Measurements(
+            x[rows], y[rows], abs(errors[rows]), _name(keys, setting), links=list(map(str, rows))
+        )
+        for setting, rows in islice(groups.items(), MOST_SERIES)
+    ]
     view = fitted_view(series, results.title(across), results.title(up), law)
+    # Until now a link was its row's number, since only those that are drawn need be written.
+    charts = [
+        thinned(chart).relinked(lambda row: explore_link(results, int(row)))
+        for chart in view.charts
+    ]
     notes = [view.note]
+    if charts[0].point_count < view.charts[0].point_count:
+        notes.append("Of points that lie close together one is drawn, and all count in a fit.")
     if len(groups) > MOST_SERIES:
         notes.append(f"Only the first {MOST_SERIES} of {len(groups)} series are drawn.")
     if error not in ("", f"{up}_error"):
         notes.append(f"The errors are those of the column “{error}”.")
     if view.readings and any(results.columns["link"]):
         notes.append(SHARED_NOISE)
-    return replace(view, note=" ".join(filter(None, notes)))
+    return replace(view, charts=charts, note=" ".join(filter(None, notes)))
 
 
-def _groups(results: Results, keys: list[str]) -> dict[str, list[int]]:
-    """The rows of each series, by its name."""
-    texts = {SYMBOLS.get(key, key): results.texts(key) for key in keys}
-    groups: dict[str, list[int]] = {}
-    for row in range(len(results.columns["link"])):
-        name = ", ".join(f"{key} = {cells[row][:30] or NOTHING}" for key, cells in texts.items())
-        groups.setdefault(name, []).append(row)
+def _groups(results: Results, keys: list[str]) -> dict[tuple[str, ...], list[int]]:
+    """The rows that have each setting of these keys."""
+    groups = defaultdict(list)
+    rows = range(len(results.columns["link"]))
+    for row, *setting in zip(rows, *map(results.texts, keys), strict=True):
+        groups[tuple(setting)].append(row)
     return groups
+
+
+def _name(keys: list[str], setting: tuple[str, ...]) -> str:
+    pairs = zip(keys, setting, strict=True)
+    return ", ".join(f"{SYMBOLS.get(key, key)} = {text[:30] or NOTHING}" for key, text in pairs)

@@ -4,7 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -23,13 +23,14 @@ LARGEST = 1e100  # of the numbers that are read
 MOST_CELLS = 3_000_000
 ROWS_JUDGED, COLUMNS_JUDGED = 200, 50
 SEPARATORS = ",;\t"
-NOT_RESULTS = (*DERIVED, *PARAMETERS, "trials", "format")
+NOT_RESULTS = (*DERIVED, *PARAMETERS, "trials", "format", "link", "samples")
 
 
 @dataclass(frozen=True)
 class Results:
     study: str
     columns: dict[str, list[str]]  # as text
+    values: dict[str, Floats] = field(default_factory=dict)  # the columns read as numbers so far
 
     @cached_property
     def grid(self) -> list[str]:
@@ -43,14 +44,14 @@ class Results:
                 keys.append(name)
         return [name for name in self.columns if name in keys]
 
-    @property
+    @cached_property
     def axes(self) -> list[str]:
         """What a result can be plotted against: those that vary come first."""
         following = [name for name in ALWAYS_GIVEN if self._varies(name)]
         names = dict.fromkeys([*self.grid, *DERIVED, *following])
         return sorted(filter(self._has_numbers, names), key=lambda name: not self._varies(name))
 
-    @property
+    @cached_property
     def quantities(self) -> list[str]:
         """The study's own result comes first, wherever a user has put other columns."""
         names = [name for name in self.columns if name not in NOT_RESULTS]
@@ -84,18 +85,23 @@ class Results:
 
     def numbers(self, name: str) -> Floats:
         """NaN where there is none."""
+        if name in self.columns and name not in self.values:
+            self.values[name] = self._read(name)
+        return self.values.get(name, np.full(len(self.columns["link"]), np.nan))
+
+    def _read(self, name: str) -> Floats:
         from ..reading.dialect import Dialect  # slow to import
 
-        cells = self.columns.get(name) or [""] * len(self.columns["link"])
-        if self._is_as_in_link(name):
-            return np.array([_number(cell, float) for cell in cells])
-        read = Dialect("", self._decimal, grouped=True).number
-        return np.array([_number(cell, read) for cell in cells])
+        cells = self.columns[name]
+        read = float if self._is_as_in_link(name) else Dialect("", self._decimal, True).number
+        different = {cell: _number(cell, read) for cell in set(cells)}
+        return np.array([different[cell] for cell in cells])
 
     def _is_as_in_link(self, name: str) -> bool:
         """Then a comma parts the entries of a list."""
-        first = self.columns[name][0] if name in PARAMETERS and name in self.columns else None
-        return name == "K" or (first is not None and f"{name}={first}&" in self.columns["link"][0])
+        rows = zip(self.columns[name][:ROWS_JUDGED], self.columns["link"], strict=False)
+        is_copied = name in PARAMETERS and all(f"{name}={cell}&" in link for cell, link in rows)
+        return name == "K" or is_copied
 
     @cached_property
     def _decimal(self) -> str:

@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -26,9 +26,7 @@ ERROR = re.compile(r"±|\+/?-|(?<![a-z])(y?err(ors?)?|uncertainty|s[de]|sem|std|
 
 @dataclass(frozen=True)
 class PlainTable(Results):
-    """Its `columns` hold any words, and a link for each row, which may be empty."""
-
-    values: Mapping[str, Floats] = field(default_factory=dict)
+    """Its `values` are complete. Its `columns` hold any words, and each row's link or nothing."""
 
     @classmethod
     def of_cells(cls, columns: dict[str, list[str]]) -> Self:
@@ -56,7 +54,7 @@ class PlainTable(Results):
         values = dict(zip(_named([table.names[k] for k in kept]), numbers, strict=True))
         return cls("", {"link": [""] * numbers.shape[1]}, values)
 
-    @property
+    @cached_property
     def axes(self) -> list[str]:
         """Settings come first, led by the one with the most values."""
         settings = list(filter(is_setting, self._plotted)) if self._has_links else []
@@ -64,7 +62,7 @@ class PlainTable(Results):
         settings.sort(key=lambda name: (-len(set(self.texts(name))), rank.get(name, len(rank))))
         return list(dict.fromkeys([*settings, *self._plotted]))
 
-    @property
+    @cached_property
     def quantities(self) -> list[str]:
         first = self.axes[:1]
         return sorted(self._plotted, key=lambda name: (name in first, name in self._settings))

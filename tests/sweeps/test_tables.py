@@ -93,3 +93,23 @@ def test_a_sweeps_columns_may_be_in_any_order(order):
     assert (set(results.grid), set(results.axes)) == ({"N", "gain"}, {"N", "gain", "K"})
     assert results.series_keys("N") == results.series_keys("K") == ["gain"]
     assert results.series_keys("gain") == ["N"]
+
+
+def test_a_whole_number_in_the_first_row_does_not_hide_decimal_commas():
+    text = "gain;width;link;study;format\n2;0,1;gain=2&N=5;width;1\n2,5;0,2;gain=2.5&N=5;width;1"
+    assert open_table(text.encode()).numbers("gain").tolist() == [2, 2.5]
+
+
+def test_a_long_table_is_fitted_whole_and_drawn_thinly_with_its_outlier_and_links():
+    x = np.arange(1.0, 20_001)
+    y = 2 * x + np.random.default_rng(1).normal(0, 500, len(x))
+    y[12_344] = 0
+    table = pd.DataFrame({"N": x, "y": y, "link": [f"N={N:.0f}" for N in x]})
+    view = usual_view(open_table(table.to_csv(index=False).encode()), "line")
+    points = view.charts[0].traces[-1]
+    assert 500 < len(points.x) <= 2000
+    assert points.links == [f"N={N:.0f}" for N in points.x]
+    assert "N=12345" in points.links
+    slope = float(view.readings[0][1].split()[0])
+    assert slope == pytest.approx(np.polyfit(x, y, 1)[0], abs=1e-4)
+    assert len(str(view.to_json())) < 300_000
