@@ -30,6 +30,7 @@ ORBIT_POINTS, CARRIED_POINTS, FAMILY_POINTS = 160, 25, 3
 # What a reading is first plotted against, if the network has it; otherwise the gain.
 FIRST_SCANNED = {"width": "N", "diffusion": "N", "escape": "tau", "passage": "tau", "basins": "R"}
 FIRST_SCANNED |= {"frequency": "phi", "wave_number": "phi", "amplitude_ratio": "R_spread"}
+FIRST_SCANNED |= {"locking": "drive_k", "cycle": "N", "variance": "sigma"}
 
 
 def _end(key: str, label: str, help: str) -> Parameter:

@@ -29,7 +29,7 @@ def draw(scene: Scene) -> View:
 PANEL = Panel(
     "onset",
     "The way to onset",
-    "Below β_c the output dies away; above it an orbit grows, at first as a square root.",
+    "The output's size at every gain. Under plain tanh an orbit grows from β_c, as a square root.",
     draw,
     order=12,
     applies=lambda model: isinstance(model, SequenceGenerator),

@@ -7,11 +7,10 @@ import numpy as np
 from ..arrays import Floats
 from ..charts import Axis, Chart, Colour, Curve, Mark, Points, Trace, View
 from ..measures.grounds import AT_ONSET, UNSETTLED
-from ..measures.peak import peak_of
+from ..measures.peak import expected_peak
 from ..models.model import Model
 from ..models.parameters import ParameterError
 from ..notation import format_number
-from ..theory.orbit import predict
 from .engine import Design
 from .result import Scan
 
@@ -41,12 +40,11 @@ def design(model: Model) -> Design:
 
 def predicted_curve(model: Model, top: float) -> tuple[Floats, Floats]:
     """Gains, and the peak of the output that eq 5 and 6 give at each."""
-    onset = min(model.onset / model.beta_c, top)
-    rising = onset + (min(top, 3 * onset) - onset) * np.linspace(0, 1, 50) ** 2
-    gains = np.r_[
-        min(GAINS[0], onset), rising, np.geomspace(rising[-1], top, 12 * (top > rising[-1]))
-    ]
-    return gains, np.array([peak_of(predict(model.replace(gain=g)).winners) for g in gains])
+    gains = np.r_[np.linspace(GAINS[0], GAINS[-1], 26), np.geomspace(GAINS[-1], top, 12)]
+    if 0 < (onset := model.onset / model.beta_c) < top:  # where it rises most steeply
+        gains = np.r_[gains, onset + (min(top, 3 * onset) - onset) * np.linspace(0, 1, 40) ** 2]
+    gains = np.unique(gains)
+    return gains, np.array([expected_peak(model.replace(gain=g)) for g in gains])
 
 
 def onset_view(model: Model, found: Scan, curve: tuple[Floats, Floats]) -> View:
@@ -67,6 +65,8 @@ def onset_view(model: Model, found: Scan, curve: tuple[Floats, Floats]) -> View:
     row = row._replace(measured="0") if peak < AT_REST else row
     onset = format_number(model.onset / model.beta_c)
     note = f"Without noise. At N = {model.N:,} the onset β_c is at gain {onset}."
+    if model.f.jumps or math.isinf(model.onset):
+        note = "Without noise. Rest gives way at no particular gain here."
     if present.reading.predicted is None:
         note += f" {present.reading.reason}"
     chart = Chart(Axis("gain", log=model.gain > WIDEST_LINEAR), Axis("peak output"), traces)
