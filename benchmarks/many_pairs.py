@@ -1,7 +1,7 @@
 """Pair counts at 100,000 points, where the baseline takes a minute for each series."""
 
 from . import one_core
-from .kernels import ATTRACTORS, pairs_row
+from .pairs import ATTRACTORS, pairs_row
 
 BY_NAME = True
 

@@ -1,28 +1,30 @@
 """Exact counts of close pairs of delay vectors (Grassberger and Procaccia's correlation sum).
 
-Vectors are sorted into the leaves of a k-d tree, one pack to a leaf. The boxes of two leaves bound
-their distances, which settles most radii at once; only radii between the bounds need comparing.
+Vectors are sorted into leaves of near neighbours, and each leaf is compared with all later ones.
 All embedding dimensions share one pass, since each adds a term to the distances of the last.
 """
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Integers
 from ..charts import Drawn, Row, View
-from ..jit import inlined, kernel
 from ..models.parameters import Parameter, ParameterError, whole_number
 from ..notation import format_number
-from ..simd import WIDTH, at_most, count_bits, load, store
 from ..workers import map_in_order
 from .dimension_charts import dimension_charts
-from .embedding import as_series, delay_vectors
+from .embedding import as_series
+from .pair_kernel import count_shells
+from .pair_leaves import Tree
 
 DIMS = Parameter("dims", "Embedding dimensions", "", number=int, low=1, high=64, many=True)
-LEAVES_PER_TASK = 64
+# A pass over the pairs of two leaves takes tens of nanoseconds. Tasks are short, so that Ctrl-C is
+# soon heard, and many, so that threads can share them.
+PASSES_PER_TASK, LEAVES_PER_TASK = 2**22, 64
+PASSES_FOR_DISTANCES = 4  # in each dimension, where a radius takes at most one
 
 
 @dataclass(frozen=True)
@@ -92,18 +94,14 @@ def correlation_sum(
     if len(x) < (needed := (max(dims) - 1) * delay + 2):
         raise ParameterError("x", f"must have {needed} values for this embedding, not {len(x)}")
     starts = _starts(times, len(x), len(x) - (min(dims) - 1) * delay)
-    vectors = delay_vectors(x, max(dims), delay, starts)
     wanted = np.isin(np.arange(1, max(dims) + 1), dims)
-    order = np.argsort(radii)
-    limits = _squared_limits(radii[order])
-
-    leaves = _leaves(vectors)
-    bounds = np.fmin.reduce(leaves, axis=2), np.fmax.reduce(leaves, axis=2)
-    count = partial(_count_leaves, leaves, *bounds, (leaves == leaves).sum(axis=2), wanted, limits)
-    shells = sum(map_in_order(count, range(0, len(leaves), LEAVES_PER_TASK), workers))
-    shells -= _count_neighbours_in_time(vectors, starts, min(theiler, len(x)), wanted, limits)
-    within = np.cumsum(shells, axis=1)[np.array(dims) - 1]
-    return CorrelationSum(radii, dims, within[:, np.argsort(order)], within[:, -1])
+    tree = Tree(x, starts, wanted, delay, min(theiler, len(x)))
+    distinct, columns = np.unique(radii, return_inverse=True)
+    shells = _shells(tree, theiler > 0, _squared_limits(distinct), workers)
+    rows = np.array(dims) - 1
+    vectors = np.searchsorted(starts, len(x) - rows * delay)
+    total = np.array([tree.before_window[:count].sum(dtype=np.int64) for count in vectors])
+    return CorrelationSum(radii, dims, np.cumsum(shells, axis=1)[rows][:, columns], total)
 
 
 def _starts(times: ArrayLike | None, length: int, vectors: int) -> Integers:
@@ -116,118 +114,44 @@ def _starts(times: ArrayLike | None, length: int, vectors: int) -> Integers:
 
 
 def _squared_limits(radii: Floats) -> Floats:
-    """The largest squares whose roots round to at most each radius; padded to whole packs."""
+    """The largest squares whose roots round to at most each radius."""
     with np.errstate(over="ignore"):
         limits = radii * radii
         for _ in range(3):
             larger = np.nextafter(limits, np.inf)
             limits = np.where(np.sqrt(larger) <= radii, larger, limits)
-    return np.r_[limits, np.full(WIDTH - len(radii) % WIDTH, np.inf)]
+    return np.minimum(limits, np.finfo(float).max)
 
 
-def _leaves(vectors: Floats) -> Floats:
-    """(leaves, dims, WIDTH), padded with NaN, which no comparison counts."""
-    order = _kd_order(vectors)
-    padding = np.full((-len(vectors) % WIDTH, vectors.shape[1]), np.nan)
-    packed = np.concatenate([vectors[order], padding]).reshape(-1, WIDTH, vectors.shape[1])
-    return np.ascontiguousarray(packed.transpose(0, 2, 1))
+def _shells(tree: Tree, has_window: bool, limits: Floats, workers: int | None) -> Integers:
+    """(dims, limits): the pairs above one squared limit and up to the next."""
+    block_size = tree.block_size
+    passes_for_a_leaf = block_size * len(tree.wanted) * (len(limits) + PASSES_FOR_DISTANCES)
+    task_size = min(max(1, PASSES_PER_TASK // passes_for_a_leaf), LEAVES_PER_TASK)
+    block = lru_cache(maxsize=4)(tree.block)  # tasks come in order, and most share their blocks
+
+    def count(task: tuple[int, int, int]) -> Integers:
+        first, second, leaf = task
+        these, offset = block(first).part(leaf, task_size), (first - second) * block_size + leaf
+        return count_shells(these, block(second), offset, has_window, tree.wanted, limits)
+
+    boxes = np.array([block(number).box() for number in range(tree.block_count)])
+    tasks = (
+        (first, second, leaf)
+        for first in range(tree.block_count)
+        for second in _within_reach(boxes[:, : np.argmax(tree.wanted) + 1], first, limits[-1])
+        for leaf in range(0, min(block_size, tree.leaf_count - first * block_size), task_size)
+    )
+    counted_twice = np.zeros((len(tree.wanted), len(limits)), np.int64)
+    for shells in map_in_order(count, tasks, workers):
+        counted_twice += shells
+    return counted_twice // 2
 
 
-def _kd_order(vectors: Floats) -> Integers:
-    """Halve along the widest coordinate, at a whole number of leaves, until one leaf is left."""
-    order, parts = np.arange(len(vectors)), [(0, len(vectors))]
-    while parts:
-        begin, end = parts.pop()
-        if end - begin > WIDTH:
-            part = order[begin:end]
-            half = (len(part) + WIDTH - 1) // (2 * WIDTH) * WIDTH
-            part[:] = part[_widest_coordinate(vectors, part).argpartition(half)]
-            parts += [(begin, begin + half), (begin + half, end)]
-    return order
-
-
-@kernel
-def _widest_coordinate(vectors: Floats, part: Integers) -> Floats:
-    widest, widest_span = 0, -1.0
-    for d in range(vectors.shape[1]):
-        low, high = np.inf, -np.inf
-        for i in part:
-            low = vectors[i, d] if vectors[i, d] < low else low
-            high = vectors[i, d] if vectors[i, d] > high else high
-        if high - low > widest_span:
-            widest, widest_span = d, high - low
-    values = np.empty(len(part))
-    for k, i in enumerate(part):
-        values[k] = vectors[i, widest]
-    return values
-
-
-@inlined
-def _shell(limits: Floats, square: float) -> int:
-    """The first limit that a squared distance does not exceed."""
-    shell = len(limits)
-    for row in range(len(limits) // WIDTH):
-        shell -= count_bits(at_most(square, load(limits, row)))
-    return shell
-
-
-@kernel
-def _count_leaves(
-    leaves: Floats,
-    low: Floats,
-    high: Floats,
-    size: Integers,
-    wanted: np.ndarray,
-    limits: Floats,
-    first_leaf: int,
-) -> Integers:
-    """Pairs in each shell between limits, from some leaves to themselves and all later ones."""
-    dims = len(wanted)
-    shells = np.zeros((dims, len(limits)), np.int64)
-    squares = np.empty((WIDTH, WIDTH))
-    for a in range(first_leaf, min(first_leaf + LEAVES_PER_TASK, len(leaves))):
-        for b in range(a, len(leaves)):
-            nearest, farthest, summed = 0.0, 0.0, 0
-            for d in range(dims):
-                if size[a, d] == 0 or size[b, d] == 0:
-                    break
-                nearest += max(0.0, low[a, d] - high[b, d], low[b, d] - high[a, d]) ** 2
-                farthest += max(high[a, d] - low[b, d], high[b, d] - low[a, d]) ** 2
-                if not wanted[d]:
-                    continue
-                inner, outer = _shell(limits, nearest), _shell(limits, farthest)
-                while inner < outer and summed <= d:
-                    column = load(leaves, b * dims + summed)
-                    for i in range(WIDTH):
-                        gap = column - leaves[a, summed, i]
-                        store(squares, i, load(squares, i) + gap * gap if summed else gap * gap)
-                    summed += 1
-                counted = 0
-                for shell in range(inner, outer + 1):
-                    within = size[a, d] * size[b, d]
-                    if shell < outer:
-                        within, limit = 0, limits[shell]
-                        for i in range(WIDTH):
-                            within += count_bits(at_most(load(squares, i), limit))
-                    if a == b:
-                        within = (within - size[a, d]) // 2
-                    shells[d, shell] += within - counted
-                    counted = within
-    return shells
-
-
-@kernel
-def _count_neighbours_in_time(
-    vectors: Floats, starts: Integers, window: int, wanted: np.ndarray, limits: Floats
-) -> Integers:
-    shells = np.zeros((len(wanted), len(limits)), np.int64)
-    for i in range(len(vectors)):
-        for j in range(i + 1, len(vectors)):
-            if starts[j] - starts[i] > window:
-                break
-            square = 0.0
-            for d in range(len(wanted)):
-                square += (vectors[i, d] - vectors[j, d]) ** 2
-                if wanted[d] and square == square:
-                    shells[d, _shell(limits, square)] += 1
-    return shells
+def _within_reach(boxes: Floats, first: int, limit: float) -> list[int]:
+    """The boxes, from `first` on, whose squared distance from that one is at most the limit."""
+    low, high = boxes[first:, :, 0], boxes[first:, :, 1]
+    with np.errstate(over="ignore", invalid="ignore"):
+        clearance = np.fmax(np.fmax(low - high[0], low[0] - high), 0)
+        nearest = np.cumsum(clearance**2, axis=1)[:, -1]  # in order, so it rounds as distances do
+    return (first + np.flatnonzero(nearest <= limit)).tolist()
