@@ -32,7 +32,7 @@ PANEL = Panel(
     "Power spectrum",
     "How much of each rhythm the series holds, from slow ones to fast.",
     draw,
-    promise="The tallest line is the rhythm, and the others are its overtones.",
+    promise="The marked line is the rhythm, and the others are its overtones.",
     order=3,
     live=True,
     default=True,
