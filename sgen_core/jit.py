@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 from numba import njit
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -71,6 +72,11 @@ class _KernelCache(FunctionCache):
         super().__init__(function)
         stamps = self._impl.locator.get_source_stamp(), stamp(Path(inspect.getfile(function)))
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamps)
+
+    def load_overload(self, sig: Any, context: Any) -> Any:
+        """numba's own first imports its whole compiler, which loading does not need."""
+        rtsys.initialize(context)
+        return self._load_overload(sig, context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # a full disk costs the next start its time, and nothing else

@@ -14,10 +14,12 @@ from ..models.model import Model
 from ..models.transfer import Transfer
 from ..models.wiring import ModeLine, waves
 from ..simd import WIDTH, aligned_zeros, at_most, fma, load, store
+from ..stopping import stop_point
 from .neuron import Forcing, forcing_at, respond
 from .noise import STRIDE, noise_pair, trial_keys
 
 NEVER = np.iinfo(np.int64).max
+CALL_BUDGET = 5e7  # nominal nanoseconds in a kernel, which cannot be interrupted
 
 
 class Recipe(NamedTuple):
@@ -73,9 +75,10 @@ def first_passages(
     recipe = Recipe.of(model, line, start, time)
     lanes, keys = Lanes.empty(recipe), trial_keys(model.seed, trials)
     times = np.zeros(len(keys), np.int64)
-    running, begun = np.full(WIDTH, -1), 0
-    while begun < len(keys) or running.max() >= 0:  # back in Python now and then, for Ctrl-C
-        begun = _run_trials(recipe, model.f, lanes, keys, max_steps, running, begun, times)
+    running, begun, rounds = np.full(WIDTH, -1), 0, _rounds_a_call(line)
+    while begun < len(keys) or running.max() >= 0:
+        stop_point()
+        begun = _run_trials(recipe, model.f, lanes, keys, max_steps, rounds, running, begun, times)
     return times
 
 
@@ -84,10 +87,20 @@ def fourier_sums(
 ) -> Complexes:
     """Each mode's F after every 2N steps, as (trials, readings, modes)."""
     recipe = Recipe.of(model, line, start, time)
-    keys = trial_keys(model.seed, trials)
+    lanes, keys, rounds = Lanes.empty(recipe), trial_keys(model.seed, trials), _rounds_a_call(line)
     sums = np.empty((len(keys), readings, len(line.K)), complex)
-    _record_sums(recipe, model.f, Lanes.empty(recipe), keys, sums)
+    for first in range(0, len(keys), WIDTH):
+        own = slice(first, first + WIDTH)
+        for begin in range(0, readings, rounds):
+            stop_point()
+            end = min(begin + rounds, readings)
+            _record_sums(recipe, model.f, lanes, keys[own], begin, end, sums[own])
     return sums
+
+
+def _rounds_a_call(line: ModeLine) -> int:
+    """A round is two laps."""
+    return 1 + int(CALL_BUDGET / (2 * line.N * WIDTH * line.lane_cost))
 
 
 @kernel
@@ -97,12 +110,14 @@ def _run_trials(
     lanes: Lanes,
     keys: Keys,
     max_steps: int,
+    rounds: int,
     running: Integers,
     begun: int,
     times: Integers,
 ) -> int:
     """A lane whose trial ends takes the next, and every trial runs to its own end: no bias."""
-    for _ in range(1 + 500_000 // len(recipe.start)):
+    for _ in range(rounds):
+        busy = False
         for lane in range(WIDTH):
             passage = lanes.passage[lane]
             if running[lane] >= 0 and (passage < NEVER or lanes.time[lane] >= max_steps):
@@ -112,24 +127,25 @@ def _run_trials(
                 _load(recipe, lanes, lane, keys[begun])
                 running[lane] = begun
                 begun += 1
-        if running.max() < 0:
+            busy |= running[lane] >= 0
+        if not busy:
             break
         _two_laps(recipe, f, lanes)
     return begun
 
 
 @kernel
-def _record_sums(recipe: Recipe, f: Transfer, lanes: Lanes, keys: Keys, sums: Complexes) -> None:
-    for first in range(0, len(keys), WIDTH):
-        count = min(WIDTH, len(keys) - first)
-        for lane in range(count):
-            _load(recipe, lanes, lane, keys[first + lane])
-        for reading in range(sums.shape[1]):
-            _two_laps(recipe, f, lanes)
-            for lane in range(count):
-                row = sums[first + lane, reading]
-                for m in range(len(row)):
-                    row[m] = complex(lanes.real[m, lane], lanes.imag[m, lane])
+def _record_sums(
+    recipe: Recipe, f: Transfer, lanes: Lanes, keys: Keys, begin: int, end: int, sums: Complexes
+) -> None:
+    """The readings from `begin` to `end`, of a trial in each lane."""
+    for lane in range(0 if begin else len(keys)):
+        _load(recipe, lanes, lane, keys[lane])
+    for reading in range(begin, end):
+        _two_laps(recipe, f, lanes)
+        for lane in range(len(keys)):
+            for m in range(sums.shape[2]):
+                sums[lane, reading, m] = complex(lanes.real[m, lane], lanes.imag[m, lane])
 
 
 @kernel

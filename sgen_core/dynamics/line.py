@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..arrays import Complexes, Floats
-from ..jit import kernel, reordering_kernel
+from ..jit import inlined, kernel, reordering_kernel
 from ..models.transfer import Transfer
 from ..models.wiring import DenseLayer
 from ..simd import WIDTH, fma, load, total
@@ -17,6 +17,17 @@ from .neuron import respond, respond_alone
 
 # Left alone, rounding in the sliding sums would act as a mode that never decays.
 LAPS_BETWEEN_REBUILDS = 8
+
+
+@inlined
+def _a_step_ahead(turn: Complexes, coupling: Complexes, hidden: int) -> tuple[Complexes, Floats]:
+    """β c z of each mode, and each hidden unit's weight for the newest value."""
+    ahead, newest_weight = np.empty(len(turn), np.complex128), np.empty(hidden)
+    newest_weight[:] = 0
+    for m in range(len(turn)):
+        ahead[m] = coupling[m] * turn[m]
+        newest_weight[m // (len(turn) // hidden)] += ahead[m].real
+    return ahead, newest_weight
 
 
 @kernel
@@ -35,9 +46,8 @@ def slide_modes(
     """
     N = len(values) - len(output)
     modes_per_unit = len(turn) // len(readout)
-    coupling = coupling * turn
-    newest_weight = coupling.real.copy().reshape(len(readout), modes_per_unit).sum(axis=1)
-    older = turn.copy()  # Σ_{j=2..N} z^(j−1) S^(t−j)
+    ahead, newest_weight = _a_step_ahead(turn, coupling, len(readout))
+    older = np.empty(len(turn), np.complex128)  # Σ_{j=2..N} z^(j−1) S^(t−j)
     span = max(LAPS_BETWEEN_REBUILDS * N, 256)
     for begin in range(0, len(output), span):
         older[:] = 0
@@ -50,7 +60,7 @@ def slide_modes(
             for h in range(len(readout)):
                 field = output[t]
                 for m in range(h * modes_per_unit, (h + 1) * modes_per_unit):
-                    field += (coupling[m] * older[m]).real
+                    field += (ahead[m] * older[m]).real
                     older[m] = turn[m] * (older[m] + newest) - oldest
                 field = fma(newest_weight[h], newest, field)
                 summed = fma(readout[h], respond_alone(f, field, t), summed)
@@ -75,23 +85,16 @@ def advance_modes(
     """
     N, hidden = len(values) - len(output), len(readout)
     modes_per_unit = len(turn) // hidden
-    ahead = coupling * turn
-    newest_weight = ahead.real.copy().reshape(hidden, modes_per_unit).sum(axis=1)
-    left, older = np.empty((hidden, N)), turn.copy()
+    ahead, newest_weight = _a_step_ahead(turn, coupling, hidden)
+    left, older = np.empty((hidden, N)), np.empty(len(turn), np.complex128)
     for lap in range(-(time % N), len(output), N):
         begin = max(lap, 0)
         left[:] = 0
         for m in range(len(turn)):
-            back, later, own = turn[m].conjugate(), 0j, left[m // modes_per_unit]
+            cos, sin, x, y, own = turn[m].real, -turn[m].imag, 0.0, 0.0, left[m // modes_per_unit]
             for slot in range(N - 1, begin - lap - 1, -1):
-                carried = complex(
-                    fma(-back.imag, later.imag, values[lap + slot]), back.imag * later.real
-                )
-                later = complex(
-                    fma(back.real, later.real, carried.real),
-                    fma(back.real, later.imag, carried.imag),
-                )
-                own[slot] += (coupling[m] * later).real
+                x, y = fma(cos, x, fma(-sin, y, values[lap + slot])), fma(sin, x, cos * y)
+                own[slot] += coupling[m].real * x - coupling[m].imag * y
         older[:], newest = 0, 0.0
         for t in range(lap, begin):
             for m in range(len(turn)):

@@ -16,7 +16,8 @@ from ..arrays import Floats, Integers
 from ..jit import inlined, kernel
 from ..models.transfer import Transfer
 from ..models.wiring import FEW_MODES, ModeRing, waves
-from ..simd import WIDTH, Pack, aligned_zeros, fma, load, store, total
+from ..simd import WIDTH, aligned_zeros, fma, load, store, total
+from .convolution import turned
 from .line import dot
 from .neuron import Response, respond
 
@@ -53,11 +54,6 @@ def _room(count: int) -> int:
 
 
 @inlined
-def _turned(cos: Pack, sin: Pack, x: Pack, y: Pack) -> tuple[Pack, Pack]:
-    return fma(cos, x, (0 - sin) * y), fma(sin, x, cos * y)
-
-
-@inlined
 def _one_sum(z: complex, values: Floats) -> complex:
     """Σ z^d values[d]. Too few modes to fill a pack, so its lanes share the terms instead."""
     stride = z
@@ -68,7 +64,7 @@ def _one_sum(z: complex, values: Floats) -> complex:
         lanes[0, lane] = values[packs * WIDTH + lane]
     u, v = load(lanes, 0), load(lanes, 1)
     for pack in range(packs - 1, -1, -1):
-        u, v = _turned(stride.real, stride.imag, u, v)
+        u, v = turned(stride.real, stride.imag, u, v)
         u += load(values, pack)
     store(lanes, 0, u)
     store(lanes, 1, v)
@@ -88,7 +84,7 @@ def _rebuild(cos: Floats, sin: Floats, state: Floats, x: Floats, y: Floats) -> N
         c, s = load(cos, pack), load(sin, pack)
         u = v = 0 * c
         for j in range(len(state) - 2, 0, -1):
-            u, v = _turned(c, s, u + state[j], v)
+            u, v = turned(c, s, u + state[j], v)
         store(x, pack, u)
         store(y, pack, v)
 
@@ -128,10 +124,10 @@ def sweep_modes(
             field += total(terms)
         leaving = old[i - 1]
         for m in range(len(cos) if len(cos) <= FEW_MODES else 0):
-            a, y[m] = _turned(cos[m], sin[m], x[m] + newest, y[m])
+            a, y[m] = turned(cos[m], sin[m], x[m] + newest, y[m])
             x[m] = a - leaving
         for pack in range(len(cos) // WIDTH):
-            u, v = _turned(load(cos, pack), load(sin, pack), load(x, pack) + newest, load(y, pack))
+            u, v = turned(load(cos, pack), load(sin, pack), load(x, pack) + newest, load(y, pack))
             store(x, pack, u - leaving)
             store(y, pack, v)
         fields[i] = field = fma(newest_weight[i], newest, field)

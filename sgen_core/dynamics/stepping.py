@@ -9,7 +9,9 @@ import numpy as np
 from ..arrays import Floats
 from ..models.model import Model
 from ..models.wiring import DenseLayer, DenseLine, DenseRing, ModeLine, ModeRing, waves
+from ..stopping import stop_point
 from . import line, noise, ring
+from .by_convolution import convolver
 from .neuron import forcing
 
 CHUNK_VALUES = 1 << 15
@@ -31,6 +33,7 @@ class Stepper:
         `drive` is added to the fields, and has a row for each sample from `time` on.
         Returns the new state, the stored series and the output before noise.
         """
+        stop_point()
         model = self.model
         width = len(state) if model.is_ring else 1
         shortest = 1 if model.is_ring else line.LAPS_BETWEEN_REBUILDS * model.N
@@ -51,6 +54,8 @@ class Stepper:
 
 def _bind_kernel(model: Model) -> Kernel:
     beta, f, parallel = model.beta, model.f, model.rule == "parallel"
+    if convolve := convolver(model):
+        return lambda time, values, output: convolve(f, time, values, output, output)
     match model.wiring:
         case DenseLine(J):
             return _timeless(line.advance_dense, beta * J[::-1], f)

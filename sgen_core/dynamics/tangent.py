@@ -17,6 +17,7 @@ from ..models.model import Model
 from ..models.transfer import Transfer
 from ..models.wiring import DenseLayer, DenseLine, DenseRing, ModeLine, ModeRing, waves
 from . import bundle
+from .by_convolution import Convolver, convolver
 from .fields import Stretch, fields_along, full_weights
 from .line import dot
 from .neuron import DIGITS, forcing, largest_pull, slope, tanh_slope
@@ -54,12 +55,17 @@ def _path(model: Model, stretch: Stretch) -> tuple[Floats, ...]:
 
 
 def _fields(model: Model, stretch: Stretch) -> Floats:
-    if not isinstance(model.wiring, ModeRing):
-        return fields_along(model, full_weights(model), stretch)
-    modes, parallel = PackedModes.of(model.wiring, model.beta), model.rule == "parallel"
-    states = np.vstack([stretch.before, stretch.series])
-    fields = np.repeat(forcing(model, stretch.time, len(states) - 1)[:, None], model.N + 1, axis=1)
-    _fields_of_modes(modes, parallel, states, fields)
+    """With slopes of 0 a kernel adds nothing to the known values, and only finds their fields."""
+    time, before, series, _ = stretch
+    values = np.append(before, series).reshape(-1, *series.shape[1:])
+    fields = np.repeat(forcing(model, time, len(series)), series[0].size).reshape(series.shape)
+    if convolve := convolver(model):
+        convolve(np.zeros(series.size), time, values, fields, np.empty_like(fields))
+    elif isinstance(model.wiring, ModeRing):
+        modes = PackedModes.of(model.wiring, model.beta)
+        _fields_of_modes(modes, model.rule == "parallel", values, fields)
+    else:
+        fields = fields_along(model, full_weights(model), stretch)
     return fields
 
 
@@ -79,6 +85,8 @@ def above_floor(model: Model, growth: Floats, digits: int = DIGITS) -> int:
 
 def _bind_kernel(model: Model) -> Callable[..., None]:
     beta, parallel = model.beta, model.rule == "parallel"
+    if convolve := convolver(model):
+        return partial(_by_convolution, convolve, (-1, model.N + 1) if model.is_ring else (-1,))
     match model.wiring:
         case DenseLine(J):
             return partial(_along_dense_line, beta * J[::-1])
@@ -89,6 +97,19 @@ def _bind_kernel(model: Model) -> Callable[..., None]:
         case ModeRing() as modes:
             return partial(_round_mode_ring, PackedModes.of(modes, beta), parallel)
     raise TypeError(f"no kernel advances {type(model.wiring).__name__}")
+
+
+def _by_convolution(
+    convolve: Convolver, shape: tuple[int, ...], slopes: Floats, vectors: Floats, growth: Floats
+) -> None:
+    """A lap is long enough here for the loop round it to be in Python."""
+    for lap, its_slopes in enumerate(slopes):
+        for vector in vectors:
+            fields = np.zeros_like(its_slopes)
+            values = np.append(vector, fields)
+            convolve(its_slopes, 0, values.reshape(shape), *2 * [fields.reshape(shape)])
+            vector[:] = values[-len(vector) :]
+        orthonormalise(vectors, growth[lap])
 
 
 @kernel
@@ -106,7 +127,6 @@ def orthonormalise(vectors: Floats, growth: Floats) -> None:
 
 @kernel
 def _fields_of_modes(modes: PackedModes, parallel: bool, states: Floats, fields: Floats) -> None:
-    """With slopes of 0 a sweep adds nothing to the known states, and only finds their fields."""
     flat, unused = np.zeros(states.shape[1]), np.empty(states.shape[1])
     for t in range(len(fields)):
         sweep_modes(modes, parallel, flat, states[t], states[t + 1], fields[t], unused)

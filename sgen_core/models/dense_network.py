@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from ..arrays import Floats
+from ..lazy import cached_property
 from .model import FILLED_IN, Model
 from .parameters import ParameterError
 from .resonance import Resonance

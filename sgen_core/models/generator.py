@@ -2,12 +2,12 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ..arrays import Floats
+from ..lazy import cached_property
 from .model import FILLED_IN, Model, default
 from .parameters import MAX_COEFFICIENTS, PARAMETERS, ParameterError
 from .resonance import Resonance, resonances, swept

@@ -5,16 +5,18 @@ import math
 import reprlib
 from abc import abstractmethod
 from dataclasses import dataclass, field, fields
-from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from ..arrays import Complexes, Floats
 from ..charts import Drawn, View
+from ..lazy import cached_property
 from ..spelling import advice, require_known
+from .foresight import before_building
 from .parameters import PARAMETERS, Parameter, ParameterError, documented
 from .resonance import Resonance
+from .rest import onset_of
 from .transfer import Transfer
 from .transfers import TRANSFERS
 from .wiring import DenseLayer, Line, Wiring
@@ -86,6 +88,7 @@ class Model(Drawn):
         if self.rule not in self.rules:
             raise ParameterError("rule", f"must be {' or '.join(self.rules)} for this architecture")
         self._validate()
+        before_building.get()(self)
         if isinstance(self.start, int) and self.start > len(self.resonances):
             allowed = f"random or a mode's number, at most {len(self.resonances)}"
             raise ParameterError("start", f"must be {allowed}, not {self.start}")
@@ -150,13 +153,15 @@ class Model(Drawn):
 
     @cached_property
     def onset(self) -> float:
-        """The same at this very N. `gain` is measured from `beta_c`, and all else from this."""
-        by_modes = min((one.onset for one in self.exact_resonances), default=math.inf)
-        return min(by_modes, 1 / self.incoherent_gain if self.incoherent_gain else math.inf)
+        """The same at this very N, and with the model's own f and bias.
+
+        `gain` is measured from `beta_c`, and all else from this.
+        """
+        return onset_of(self)
 
     @property
     def true_gain(self) -> float:
-        return self.beta / self.onset
+        return self.beta / self.onset if self.onset else math.inf
 
     @property
     def incoherent_gain(self) -> float:

@@ -5,12 +5,12 @@ D = (j − i) mod (N + 1), and J_ii = 0. The sign of φ is opposite to the perce
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from ..arrays import Complexes, Floats
+from ..lazy import cached_property
 from . import draws
 from .draws import Draw
 from .generator import ModeGenerator, SequenceGenerator, rescale_wave_numbers

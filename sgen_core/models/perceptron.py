@@ -1,11 +1,11 @@
 """One unit: S^t = f(β Σ_j J_j S^(t−j)) + noise."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
+from ..lazy import cached_property
 from .drawing import stretched
 from .generator import ModeGenerator, SequenceGenerator
 from .model import FILLED_IN

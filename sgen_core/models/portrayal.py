@@ -1,5 +1,7 @@
 """A model as it is shown: its equation at the present values, and its weights."""
 
+import math
+
 import numpy as np
 
 from ..arrays import Floats
@@ -32,9 +34,16 @@ def portrayal(model: Model, unit: int = 0) -> View:
         Chart(Axis("wave number K", (-0.01 * model.N, 0.51 * model.N)), Axis("R"), [stems]),
     ]
     own = "\n".join(equations(model))
-    onset = f"β_c = {format_number(model.onset)}, β/β_c = {format_number(model.true_gain)}"
     joint = "; " if own.count("\n") > 1 else "\n"  # the strip has room for three lines
-    return View(charts, note=own + joint + onset, plain_note=own, arrangement="row")
+    return View(charts, note=own + joint + _onset(model), plain_note=own, arrangement="row")
+
+
+def _onset(model: Model) -> str:
+    if model.f.jumps:
+        return f"{model.transfer} has no onset"
+    if math.isinf(model.onset):
+        return "no onset"
+    return f"β_c = {format_number(model.onset)}, β/β_c = {format_number(model.true_gain)}"
 
 
 def weights_by_distance(model: Model, unit: int) -> Floats:

@@ -9,15 +9,16 @@ the longest row.
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ..arrays import Complexes, Floats, Integers
+from ..lazy import cached_property
 from .parameters import ParameterError
 
 MAX_DENSE_N = 5000
+LONG_LINE, LARGE_RING = 1000, 500  # the N above which any weights are convolved by FFT
 FEW_MODES = 4  # a ring with more has them advanced side by side, in vector registers
 
 
@@ -110,8 +111,12 @@ class DenseLine:
     J: Floats
 
     @property
+    def is_long(self) -> bool:
+        return len(self.J) > LONG_LINE
+
+    @property
     def cost(self) -> float:
-        return 30 + len(self.J) / 8
+        return 8 * math.log(len(self.J)) if self.is_long else 30 + len(self.J) / 8
 
     @cached_property
     def row_length(self) -> float:
@@ -142,7 +147,9 @@ class DenseLine:
             c - b + (t - 1) * ((2 - t) * (a - 2 * b + c) + (1 + t) * (b - 2 * c + d)) / 6
         )
 
-    def as_ring(self) -> "DenseRing":
+    def as_ring(self) -> "DenseRing | EqualRows":
+        if len(self.J) > LARGE_RING:
+            return EqualRows(self.J)
         return DenseRing(np.r_[0.0, self.J][ring_distances(len(self.J))])
 
 
@@ -241,6 +248,38 @@ class DenseRing:
         return self.J[np.ix_(units, units)]
 
 
+@dataclass(frozen=True, eq=False)
+class EqualRows:
+    """Every unit has these weights at the distances 1 to N, and all are updated at once."""
+
+    row: Floats
+
+    @property
+    def cost(self) -> float:
+        return 10 * (1 << len(self.row).bit_length()) + 8 * len(self.row)
+
+    @cached_property
+    def row_length(self) -> float:
+        return _longest_row(self.row)
+
+    @property
+    def J(self) -> Floats:
+        return self.dense()
+
+    def dense(self) -> Floats:
+        require_dense_size(len(self.row))
+        return self.block(np.arange(len(self.row) + 1))
+
+    def rows(self, units: Integers) -> Floats:
+        return np.tile(self.row, (len(units), 1))
+
+    def diagonal(self, units: Integers) -> Floats:
+        return np.zeros(len(units))
+
+    def block(self, units: Integers) -> Floats:
+        return np.r_[0.0, self.row][units - units[:, None]]
+
+
 Line = ModeLine | DenseLine
-Ring = ModeRing | DenseRing
+Ring = ModeRing | DenseRing | EqualRows
 Wiring = Line | DenseLayer | Ring

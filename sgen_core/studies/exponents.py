@@ -11,10 +11,20 @@ from ..analysis.estimate import Estimate
 from ..analysis.signals import concentration
 from ..arrays import Floats
 from ..charts import Axis, Chart, Colour, Curve, Drawn, Mark, Row, Trace, View
-from ..dynamics.tangent import above_floor, carrier, lap_samples
+from ..dynamics.tangent import Carrier, above_floor, carrier, lap_samples
 from ..models.model import Model, require_model
 from ..models.parameters import whole_number
-from .growth import BLOCKS, deep_growths, disturbances, follow, live_directions, mean_growth
+from ..models.rest import is_symmetric
+from .growth import (
+    BLOCKS,
+    deep_growths,
+    disturbances,
+    follow,
+    in_lanes,
+    lap_cost,
+    live_directions,
+    mean_growth,
+)
 from .motion import MEANINGS, NEUTRAL, Motion, motion_of
 from .simulation import Simulation, simulate
 
@@ -42,6 +52,10 @@ class Lyapunov(Drawn):
     times: Floats  # the samples measured so far, at each row of `running`
     running: Floats  # (times, exponents): the estimates as they converge
     model: Model
+    # How many are positive, and their sum: the rate at which the motion makes information (Pesin).
+    # Both are None if more exponents are needed.
+    positive: int | None
+    entropy: Estimate | None
 
     @property
     def value(self) -> float:
@@ -74,7 +88,10 @@ class Lyapunov(Drawn):
         rows = [
             Row(f"λ_{k + 1}", _in_words(exponent), "" if k else self.reading)
             for k, exponent in enumerate(self.exponents)
+            if k < MOST_CURVES or k == len(self.exponents) - 1
         ]
+        if len(rows) > 1 and self.positive:
+            rows.insert(1, Row(f"Sum of the {self.positive} above 0", str(self.entropy), ""))
         if len(rows) > 1 and self.reading is Motion.CHAOTIC and self.dimension is not None:
             rows.insert(1, Row("Kaplan–Yorke dimension", f"{self.dimension:.2f}", ""))
         running = np.where(np.isfinite(self.running), self.running, np.nan)[:, :MOST_CURVES]
@@ -122,31 +139,29 @@ def lyapunov(
     Returns
     -------
     A Lyapunov: `value` and `error` of the largest, all the `exponents`, the `reading` of the
-    motion, and Kaplan and Yorke's `dimension`. An exponent too deep to resolve is NaN.
+    motion, Kaplan and Yorke's `dimension`, how many are `positive`, and the sum of those, the
+    `entropy`. An exponent too deep to resolve is NaN.
 
     Examples
     --------
     >>> loop = sg.lyapunov(sg.Perceptron(N=20, K=7, phi=0.123, gain=1.5), count="all")
     >>> print(loop.reading, len(loop.exponents), loop.dimension)
     periodic or quasiperiodic 20 1.0
+    >>> folding = sg.Perceptron(N=50, K=17, phi=0.123, gain=100, transfer="sin")
+    >>> 20 < sg.lyapunov(folding, 20_000, count="all").positive < 25
+    True
     """
     size, lap = require_model(model).state_size, lap_samples(model)
     wanted = size if isinstance(count, str) and count == "all" else count
     count = whole_number("count", wanted, 1, min(size, MOST_VALUES // size))
     if steps is None:
-        cost = count * (lap_cost(model) + (count - 1) * size / 2)
-        laps = min(USUAL_LAPS, max(FEWEST_USUAL_LAPS, int(BUDGET / cost)))
+        laps = min(USUAL_LAPS, max(FEWEST_USUAL_LAPS, int(BUDGET / lap_cost(model, count))))
     else:
         most = min(MOST_LAPS, MOST_VALUES // count)
         laps = math.ceil(whole_number("steps", steps, BLOCKS * lap, most * lap) / lap)
     start = simulate(model, 0, transient=transient, initial=initial, trial=trial)
     simulation = Simulation(model, initial=start.state)
     return exponents_from(simulation, laps, count, start.settled is not False, DEEP_BUDGET)
-
-
-def lap_cost(model: Model) -> float:
-    """Nominal nanoseconds for N + 1 updates."""
-    return model.wiring.cost * lap_samples(model)
 
 
 def exponents_from(
@@ -162,14 +177,17 @@ def exponents_from(
     """
     model, lap, start = simulation.model, lap_samples(simulation.model), simulation.copy()
     vectors = disturbances(model, min(count, live_directions(model)))
-    quick, output = _growth_and_output(simulation, vectors, laps)
-    growths, clear = list(quick.T), above_floor(model, quick)
+    carry, steady = in_lanes(start, vectors) or (carrier(model, vectors), None)
+    quick, output = _growth_and_output(simulation, carry, laps)
+    growths, clear = list(quick.T), above_floor(model, quick) if steady is None else steady
     if clear < len(vectors):
         growths[clear:] = deep_growths(start, vectors, clear, laps, deep_budget)
     # Where even the largest is unresolved, the floor still shows that it is negative.
     largest = quick[:, 0] if np.isnan(growths[0]).any() else growths[0]
     reading = motion_of(simulation, largest, settled)
     growths = _largest_first(growths + [np.full(laps, -np.inf)] * (count - len(vectors)))
+    if not is_symmetric(model):  # a mean would read as one sharp line
+        output = output - output.mean(axis=0)
     ends = np.unique(np.geomspace(1, laps, 200).round().astype(int))
     running = [growth.cumsum() / np.arange(1, len(growth) + 1) for growth in growths]
     return Lyapunov(
@@ -179,15 +197,32 @@ def exponents_from(
         ends * float(lap),
         np.column_stack([means[np.minimum(ends, len(means)) - 1] for means in running]) / lap,
         model,
+        *_positive_part(model, growths, reading),
     )
 
 
-def _growth_and_output(simulation: Simulation, vectors: Floats, laps: int) -> tuple[Floats, Floats]:
+def _positive_part(
+    model: Model, growths: list[Floats], reading: Motion
+) -> tuple[int | None, Estimate | None]:
+    """Those more than three errors above 0. They swing together, so the sum has its own error."""
+    if reading not in (Motion.CHAOTIC, Motion.UNDECIDED):
+        return 0, Estimate(0.0, 0.0)
+    rates = list(map(mean_growth, growths))
+    growing = [g for g, rate in zip(growths, rates, strict=True) if rate.value > 3 * rate.error]
+    if len(growing) < model.state_size and not any(rate.value <= 3 * rate.error for rate in rates):
+        return None, None
+    laps, lap = min(map(len, growing), default=BLOCKS), lap_samples(model)
+    summed = sum((growth[-laps:] for growth in growing), np.zeros(laps))
+    value = sum(float(growth.mean()) for growth in growing)
+    return len(growing), Estimate(value / lap, mean_growth(summed).error / lap)
+
+
+def _growth_and_output(simulation: Simulation, carry: Carrier, laps: int) -> tuple[Floats, Floats]:
     """ln growth (laps, vectors) after aligning, and a few units' output in the last laps."""
     model = simulation.model
     aligning, watched = laps // 4, np.linspace(0, model.N, WATCHED_UNITS).astype(int)
     pieces, outputs, done = [], [], 0
-    for growth, output in follow(simulation, carrier(model, vectors), aligning + laps):
+    for growth, output in follow(simulation, carry, aligning + laps):
         pieces.append(growth)
         if (done := done + len(growth)) > aligning + laps - WATCHED_LAPS:
             outputs.append(output[:, watched])

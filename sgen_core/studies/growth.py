@@ -8,13 +8,14 @@ import numpy as np
 
 from ..analysis.estimate import Estimate
 from ..arrays import Floats
-from ..dynamics import steep
+from ..dynamics import bundle, steep
 from ..dynamics.fields import Stretch, fields_along, full_weights
 from ..dynamics.stepping import CHUNK_VALUES
 from ..dynamics.tangent import Carrier, above_floor, lap_samples, orthonormalise
 from ..models.model import Model
 from ..models.streams import Stream, random_stream
-from ..models.wiring import MAX_DENSE_N, DenseRing
+from ..models.wiring import MAX_DENSE_N, DenseLayer, DenseRing
+from ..simd import WIDTH
 from .simulation import Simulation
 
 BLOCKS = 16
@@ -23,6 +24,7 @@ FINEST, LAP_ROUNDING = 1e-6, 1e-12
 JIGGLE = 1e-12  # of the weights: far above their rounding, and far below anything meant
 LARGEST_SHIFT = 0.01  # in a lap's ln growth, on average, that the jiggle may cause
 MOST_DEEP_LAPS = 1024
+SATURATED = -20.0  # the ln of a slope that floats cannot carry
 FEWEST_DIGITS, MOST_DIGITS = 40, 2000
 
 
@@ -61,6 +63,40 @@ def growth_along(simulation: Simulation, carry: Carrier, laps: int) -> Floats:
     return np.concatenate([growth for growth, _ in pieces])[-laps:]
 
 
+def lap_cost(model: Model, count: int = 1) -> float:
+    """Nominal nanoseconds for so many disturbances to go N + 1 updates."""
+    apart = _cost_apart(model, count)
+    return min(apart, 2 * bundle.lap_cost(model, count)) if _prefers_lanes(model, count) else apart
+
+
+def _cost_apart(model: Model, count: int) -> float:
+    return count * (model.wiring.cost * lap_samples(model) + (count - 1) * model.state_size / 2)
+
+
+def _prefers_lanes(model: Model, count: int) -> bool:
+    """Plain tanh seldom spreads its growths widely, so a few of its disturbances go apart."""
+    is_cheap = bundle.lap_cost(model, count) < 2 * _cost_apart(model, count)
+    return is_cheap and model.N <= MAX_DENSE_N and count > (WIDTH if model.is_classic else 1)
+
+
+def in_lanes(start: Simulation, vectors: Floats) -> tuple[Carrier, int] | None:
+    """A carrier for as many of the disturbances as it resolves, and their number.
+
+    None where they are better carried apart.
+    """
+    model = start.model
+    is_layer = isinstance(model.wiring, DenseLayer)
+    if not is_layer and (not _prefers_lanes(model, len(vectors)) or _saturates(start)):
+        return None
+    make = partial(bundle.carrier, model, vectors=vectors)
+    _, steady = _jiggle_tested(start, make, BLOCKS, in_floats=True)
+    return bundle.carrier(model, full_weights(model), vectors[: max(steady, 1)]), steady
+
+
+def _saturates(start: Simulation) -> bool:
+    return bool(np.mean(_ln_slopes(start) < SATURATED) > 0.01)
+
+
 def deep_growths(
     start: Simulation, vectors: Floats, first: int, laps: int, budget: float
 ) -> list[Floats]:
@@ -72,6 +108,14 @@ def deep_growths(
     growths = [np.full(BLOCKS, np.nan)] * len(vectors)
     paid = _laps_paid(budget, steep.logarithm_lap_cost(model))
     if paid < BLOCKS or model.N > MAX_DENSE_N:
+        return growths[first:]
+    if not model.is_classic and not _saturates(start):  # then chaos may have spread them too far
+        make = partial(bundle.carrier, model, vectors=vectors)
+        affordable = _laps_paid(budget, 4 * bundle.lap_cost(model, len(vectors)))
+        growth, steady = _jiggle_tested(
+            start, make, min(laps, max(affordable, BLOCKS)), in_floats=True
+        )
+        growths[:steady] = growth.T[:steady]
         return growths[first:]
     if first == 0:
         make = partial(steep.logarithm_carrier, model, vector=vectors[0])
@@ -109,9 +153,12 @@ def _ln_slopes(start: Simulation) -> Floats:
 
 
 def _jiggle_tested(
-    start: Simulation, make: Callable[[Floats], Carrier], laps: int
+    start: Simulation, make: Callable[[Floats], Carrier], laps: int, in_floats: bool = False
 ) -> tuple[Floats, int]:
-    """ln growth, and how many of the leading disturbances do not hang on the weights' rounding."""
+    """ln growth, and how many of the leading disturbances do not hang on the weights' rounding.
+
+    In floats a growth can be all rounding, so there the shifts of different laps may not cancel.
+    """
 
     def from_start(weights: Floats, laps: int) -> Floats:
         return np.concatenate([piece for piece, _ in follow(start.copy(), make(weights), laps)])
@@ -121,7 +168,8 @@ def _jiggle_tested(
     growth = from_start(J, laps // 4 + laps)
     plain, jiggled = growth[:BLOCKS], from_start(J + JIGGLE * abs(J).max() * shifts, BLOCKS)
     change = np.subtract(plain, jiggled, out=np.zeros_like(plain), where=plain != jiggled)
-    return growth[-laps:], int(np.cumprod(abs(change.mean(axis=0)) <= LARGEST_SHIFT).sum())
+    shift = abs(change).mean(axis=0) if in_floats else abs(change.mean(axis=0))
+    return growth[-laps:], int(np.cumprod(shift <= LARGEST_SHIFT).sum())
 
 
 def mean_growth(growth: Floats) -> Estimate:

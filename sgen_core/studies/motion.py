@@ -76,7 +76,7 @@ def _coming_to_rest(quiet: Simulation, rate: float, laps: int) -> Motion | None:
         return Motion.DECAYING
     if model.rests_at_zero:
         rate = _rate_from(Simulation(model, initial=np.zeros(model.state_size)), probing)
-    if rate >= 0:
+    if not rate < 0:  # or it is unresolved
         return None
     needed = math.ceil(CLEAR_DECAY / -rate)
     quiet.skip(max(probing, min(laps, needed)) * lap_samples(model))

@@ -22,6 +22,7 @@ MODELS = [
     for arch, kind in ARCHITECTURES.items()
     for rule in kind.rules
     if math.isfinite(sg.from_link(f"arch={arch}").beta_c)
+    if arch != "trained"  # whose chaos amplifies rounding; Layered has its wiring
 ]
 MODELS += [
     sg.TwoLayer(N=24, K=(3, 5, 7, 10), phi=0.1, per_unit=2, out=(1, -0.6), beta=0.15),

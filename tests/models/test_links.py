@@ -113,7 +113,10 @@ def test_a_matrix_has_no_link_and_nor_have_too_many_weights():
 
 @pytest.mark.parametrize("arch", ARCHITECTURES)
 def test_only_a_link_with_a_later_key_says_version_2(arch):
-    assert read_query(sg.to_link(sg.from_link(f"arch={arch}")))["v"] == "12"[arch == "custom"]
+    assert (
+        read_query(sg.to_link(sg.from_link(f"arch={arch}")))["v"]
+        == "12"[bool(ARCHITECTURES[arch].listed)]
+    )
 
 
 @pytest.mark.parametrize(
