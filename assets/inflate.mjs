@@ -1,3 +1,4 @@
+/* eslint-disable no-restricted-properties -- it checks that captureStackTrace exists */
 /* unzlibSync from fflate 0.8.4, cut out and minified by esbuild. Browsers have had their own only since 2023.
 
 MIT License

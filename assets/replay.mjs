@@ -9,6 +9,7 @@ import { panelAt, refreshPlots } from "./panel.mjs";
 import { Player } from "./player.mjs";
 import { Recording } from "./recording.mjs";
 import { stored } from "./stored.mjs";
+import { WeightEditor } from "./weight-editor.mjs";
 
 const REST = 150; // milliseconds
 
@@ -23,8 +24,11 @@ export class Replay {
     Object.assign(this, { root, states, onShow });
     this.panels = [...root.querySelectorAll("[data-panel]:not(#panel-playback)")].map(panelAt);
     const playback = document.getElementById("panel-playback");
-    this.player = playback && new Player(playback, (onNews) => new Recording(onNews, () => stored(this.state.running)));
-    if (playback) offerFilm(playback);
+    if (playback) {
+      this.player = new Player(playback, (onNews) => new Recording(onNews, () => stored(this.state.running)));
+      this.editor = new WeightEditor(playback);
+      offerFilm(playback);
+    }
     createInputs(root);
     for (const box of root.querySelectorAll("input[type=text]")) Object.assign(box, { readOnly: true, tabIndex: -1 });
     document.getElementById("all-settings").open = !matchMedia("(max-width: 760px)").matches;
@@ -58,6 +62,7 @@ export class Replay {
     this.onShow(state);
     this.player?.outdate();
     this.player?.follow(state.link, isJump);
+    this.editor?.show();
     for (const panel of this.panels) panel.outdate(false);
     const shown = this.panels.filter(({ root }) => !root.hidden);
     for (const panel of shown) panel.write(sketched(stored(state.views[panel.root.dataset.panel])));
@@ -84,5 +89,6 @@ export class Replay {
   repaint() {
     refreshPlots();
     this.player?.refresh();
+    this.editor?.refresh();
   }
 }

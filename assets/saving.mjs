@@ -8,7 +8,7 @@ const byId = (name) => document.getElementById(`save-${name}`);
 const SLIDERS = [1, 2];
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(1)} MB`;
 
-let link = "";
+let link, coming; // the query that Save would take, and the newest that Share has given
 let run; // the one in progress
 
 function say(text, problem) {
@@ -35,12 +35,15 @@ async function answer(address, sent, isWanted) {
   }
 }
 
-async function offerSliders({ detail }) {
-  link = detail;
+// Nothing can be saved until the menus are those of the dialog's link.
+async function offerSliders(next) {
   if (!byId("start")) return;
+  [link, coming] = ["", next];
   showWhatCanBeDone();
-  const reply = await answer("api/saved/sliders", { link }, () => link && link === detail);
-  if (!reply || reply.failed) return;
+  const reply = await answer("api/saved/sliders", { link: next }, () => next && next === coming);
+  if (!reply) return;
+  if (reply.failed) return say("", reply.failed);
+  link = next;
   setText(byId("about"), reply.about);
   for (const n of SLIDERS) {
     const menu = byId(`key-${n}`);
@@ -100,6 +103,7 @@ function end(text, problem) {
 
 const stop = () => end("Stopped. Nothing was saved.");
 
-document.addEventListener("sgen:share", offerSliders);
+document.addEventListener("sgen:share", ({ detail }) => offerSliders(detail));
+document.addEventListener("input", ({ target }) => target.closest("#share-choices") && offerSliders(""));
 document.addEventListener("change", ({ target }) => target.closest("#share-save") && showWhatCanBeDone());
 document.addEventListener("click", ({ target }) => target.id === "save-start" && (run ? stop() : save()));

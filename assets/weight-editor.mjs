@@ -6,10 +6,12 @@ import { decimal, within } from "./diagram.mjs";
 import { setAttribute, setText } from "./dom.mjs";
 import { penOn, styleAt } from "./pen.mjs";
 
-const pad = (name, title, help) => `<div><p><b>${title}</b> ${help}</p>
-  <canvas id="draw-${name}" tabindex="0" role="slider" aria-label="${title}" aria-describedby="draw-keys"></canvas></div>`;
-const PARTS = `<div id="weight-editor" hidden>${pad("points", "Weights J", "One for each delay. Draw across them.")}
-  ${pad("bars", "Spectrum R", "One for each rhythm K. Drag a bar.")}<p class="note"></p>
+const DRAWABLE = 'tabindex="0" role="slider" aria-describedby="draw-keys"';
+const pad = (name, title, help, how) => `<div><p><b>${title}</b> ${help} ${how}</p>
+  <canvas id="draw-${name}" aria-label="${title}" ${how ? DRAWABLE : 'role="img"'}></canvas></div>`;
+const parts = (canDraw) => `<div id="weight-editor" hidden>
+  ${pad("points", "Weights J", "One for each delay.", canDraw ? "Draw across them." : "")}
+  ${pad("bars", "Spectrum R", "One for each rhythm K.", canDraw ? "Drag a bar." : "")}<p class="note"></p>
   <p id="draw-keys">With the keyboard, ← and → choose a bar, and ↑ and ↓ move it.</p></div>`;
 const KEY_STEPS = 15; // from zero to the top
 
@@ -17,6 +19,8 @@ class Pad {
   // `first` numbers the first bar. Only weights can be negative, and only they are drawn across.
   constructor(canvas, symbol, first, send) {
     Object.assign(this, { canvas, symbol, first, send, isSigned: first > 0, chosen: 0, gesture: 0, stroke: new Map() });
+    new ResizeObserver(() => this.paint()).observe(canvas);
+    if (!send) return;
     canvas.onpointerdown = (event) => {
       if (event.button) return;
       canvas.setPointerCapture(event.pointerId);
@@ -27,7 +31,6 @@ class Pad {
     canvas.onpointerup = canvas.onpointercancel = () => (this.previous = undefined);
     canvas.onkeydown = (event) => this.press(event);
     canvas.onfocus = canvas.onblur = () => this.paint();
-    new ResizeObserver(() => this.paint()).observe(canvas);
   }
 
   // The scale holds still under a stroke, and otherwise changes only in doublings.
@@ -111,14 +114,16 @@ class Pad {
       if (hasRoom && (bar + first) % every === 0)
         pen.text(bar + first, x + width / 2, height + 1.1 * pen.em, { align: "center" });
     });
+    if (!this.send) return;
     const spoken = { valuenow: this.valueOf(chosen), valuemin: this.bottom, valuemax: this.top, valuetext: reading };
     for (const name in spoken) setAttribute(canvas, `aria-${name}`, spoken[name]);
   }
 }
 
 export class WeightEditor {
+  // Without `send` it is only a picture.
   constructor(panel, send) {
-    panel.insertAdjacentHTML("beforeend", PARTS);
+    panel.insertAdjacentHTML("beforeend", parts(Boolean(send)));
     this.root = panel.lastElementChild;
     const [points, bars] = this.root.querySelectorAll("canvas");
     this.pads = { points: new Pad(points, "delay j", 1, send), bars: new Pad(bars, "wave number K", 0, send) };

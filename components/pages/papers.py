@@ -14,6 +14,7 @@ from sgen_core.charts.figure import markup
 from sgen_core.models.parameters import PARAMETERS, ParameterError
 from sgen_core.notation import format_number
 from sgen_core.papers import summary
+from sgen_core.service.budget import Progress
 from sgen_core.service.studies import figure_outcome
 
 from .. import papers_overview as overview
@@ -64,7 +65,10 @@ def _listed_points(charts: Sequence[Chart]) -> str:
 def figure_view(query: Mapping[str, str]) -> View:
     figure = papers.find(query.get("figure", ""))
     seed = SEED.parse(query.get("seed", "1"))
-    progress = figure_outcome(figure.id, seed)
+    return view_of(figure, seed, figure_outcome(figure.id, seed))
+
+
+def view_of(figure: papers.Figure, seed: int, progress: Progress[papers.Outcome]) -> View:
     outcome, finished = progress.result, progress.fraction == 1
     return FigureView(
         summary.linked_charts(figure, outcome),

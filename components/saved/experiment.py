@@ -26,7 +26,7 @@ from .states import State, opened, varied, with_revealed
 PLAYBACK = "playback"
 OF_A_LESSON = (
     "A saved lesson, of states computed beforehand. Once you have predicted, use the slider or "
-    "“Do it for me”; pinning is done for you."
+    "“Do it for me”. It pins for you, and has no lab book."
 )
 RECORDED = "A recording that plays round and round. Kick jumps to a kick made at its end."
 
@@ -47,7 +47,7 @@ def experiment_page(link: str, vary: Sequence[str] = (), stops: int | None = Non
     numbers = {state: number for number, state in enumerate(states)}
     described, parts = zip(*(_described(state, numbers) for state in states), strict=True)
     listen = html.Button("Listen", id="listen", hidden=True, **attributes(aria_pressed="false"))
-    return Page(title, caption, layout, described, parts, [listen])
+    return Page(title, caption, layout, described, parts, actions=[listen])
 
 
 def _described(state: State, numbers: dict[State, int]) -> tuple[dict[str, Any], list[Part]]:

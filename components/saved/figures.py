@@ -6,22 +6,26 @@ from dash import html
 from dash.development.base_component import Component
 
 from sgen_core import papers
+from sgen_core.service.budget import Progress
+from sgen_core.service.packing import stored_view
 from sgen_core.version import VERSION
 
 from .. import papers_overview as overview
 from ..explore.heading import NAME
-from ..pages.papers import all_figures, entry
+from ..pages.papers import all_figures, entry, view_of
 from ..view import attributes, introduction
 from .file import Page, saved_notice
 
-PART = "figure"
+STORED = "figure"  # the name of its view in the file
 
 
-def figure_page(figure: papers.Figure, seed: int, in_site: bool = False) -> Page:
-    article = html.Article([_notice("this figure was", seed), *entry(figure, seed, PART)])
+def figure_page(
+    figure: papers.Figure, seed: int, outcome: papers.Outcome, in_site: bool = False
+) -> Page:
+    article = html.Article([_notice("this figure was", seed), *entry(figure, seed, STORED)])
     layout = html.Div([article, *([all_figures(figure, seed)] if in_site else [])], id="papers")
-    part = {"id": PART, "kind": "figure", "figure": figure.id, "seed": str(seed)}
-    return Page(figure.title, figure.claim, layout, parts=[[part]])
+    view = view_of(figure, seed, Progress(outcome, 1))
+    return Page(figure.title, figure.claim, layout, ready=stored_view(STORED, view))
 
 
 def overview_page(verdicts: Mapping[str, papers.Verdict], seed: int) -> Page:

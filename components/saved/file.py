@@ -37,6 +37,7 @@ class Page:
     # As `assets/saved.mjs` reads them, with the one that the page opens on first.
     states: Sequence[Mapping[str, Any]] = ()
     parts: Sequence[Sequence[Part]] = ()  # for each state
+    ready: Sequence[str] = ()  # elements that are already computed
     actions: Sequence[Component] = ()  # its own buttons in the masthead
 
 
@@ -65,6 +66,7 @@ def opening(page: Page, around: Surroundings) -> str:
             html_file.opening(title, bundle.style(), page.description, bundle.icon(), **root),
             f"<body>{render(body, around.addresses)}\n",
             *packing.stored("index", index),
+            *page.ready,
             "" if around.menu else _plotly(),
         ]
     )

@@ -10,6 +10,7 @@ from typing import Any
 from sgen_core.charts.figure import markup
 from sgen_core.errors import RefusalError
 from sgen_core.models.architectures import ARCH
+from sgen_core.models.links import to_pairs
 from sgen_core.models.parameters import PARAMETERS
 from sgen_core.notation import format_number
 from sgen_core.scans.points import SCANNED
@@ -25,30 +26,23 @@ from ..explore.lesson_link import CHOICE, is_asking, step_of
 from ..explore.prediction import PREDICTION
 from ..explore.running_routes import scenery_of, setting_of
 from ..explore.scene import Scene
-from ..view import SOURCES
+from ..pages.explore import panel_in_full
 from .sliders import from_text, slider
 from .states import opened
 
 Part = Mapping[str, str]  # its `id` in the file, its `kind`, and what that kind needs of the others
-KEYS = ("id", "kind", "link", "name", "sliders", "origin", "figure", "seed")
-VIEWS = ("panel", "figure")  # the kinds that are sources of views
+KEYS = ("id", "kind", "link", "name", "sliders", "origin")
 
 
 def record(part: Part) -> Progress[list[str]]:
     """The part's elements once it is complete. Until then, ask again."""
-    kind = part["kind"]
-    if kind in VIEWS:
-        view = explained(SOURCES[kind], part)
-        if view.progress < 1:
-            return Progress([], view.progress)
-        reply = view.to_json()
-        for figure in reply["figures"]:
-            packing.round_figure(figure)
-    elif kind in _OTHER_KINDS:
-        reply = _OTHER_KINDS[kind](part)
-    else:
+    kind, id = part["kind"], part["id"]
+    if kind == "panel":
+        view = explained(panel_in_full, part)
+        return Progress(packing.stored_view(id, view) if view.progress == 1 else [], view.progress)
+    if kind not in _OTHER_KINDS:
         raise RefusalError(f"a saved page has no part of the kind {kind[:40]!r}")
-    return Progress(packing.stored(part["id"], reply), 1)
+    return Progress(packing.stored(id, _OTHER_KINDS[kind](part)), 1)
 
 
 def _controls(part: Part) -> dict[str, Any]:
@@ -66,7 +60,12 @@ def _settings(scene: Scene, sliders: Mapping[str, Any]) -> str:
     """All that has no slider, as a list of terms."""
     model = scene.model
     terms = {ARCH.label: model.title}
-    for key in model.link_keys():
+    linked = {
+        "beta",
+        "gain",
+        *to_pairs(model),
+    }  # which leaves out the rarer ones, until they are set
+    for key in filter(linked.__contains__, model.link_keys()):
         values = getattr(model, key) if PARAMETERS[key].many else [getattr(model, key)]
         if values and key not in sliders:
             texts = [format_number(v, 4) if isinstance(v, float) else str(v) for v in values]

@@ -9,7 +9,6 @@ from sgen_core.errors import RefusalError
 from sgen_core.files import replacing
 from sgen_core.models.links import write_query
 from sgen_core.models.parameters import PARAMETERS
-from sgen_core.service.studies import figure_outcome
 
 from .. import papers_overview as overview
 from ..explore import presets
@@ -34,7 +33,7 @@ HEAD = 1000  # bytes, within which a saved page says that it is one
 class Site:
     def __init__(self, live: str, stops: int | None) -> None:
         """Quick, and refuses a faulty lesson before any work is done."""
-        self.pages: dict[str, file.Page] = {}  # by their files' names
+        self._pages: dict[str, file.Page] = {}  # the lessons and presets, by their files' names
         self._live = live
         self._addresses = {overview.address(SEED): PAPERS}
         for name in lesson_files():
@@ -42,13 +41,14 @@ class Site:
         for number, preset in enumerate(presets.PRESETS):
             self._add_preset(number, preset, stops or PRESET_STOPS)
         for figure in papers.figures().values():
-            self.pages[f"{figure.id}.html"] = figure_page(figure, SEED, in_site=True)
-            self._addresses[overview.address(SEED, figure)] = f"{figure.id}.html"
+            self._addresses[overview.address(SEED, figure)] = _file_of(figure)
+        self.names = [*self._pages, *map(_file_of, papers.figures().values())]
+        self.states = len(papers.figures()) + sum(len(page.parts) for page in self._pages.values())
 
     def write(self, folder: Path, report: Callable[[str], None]) -> int:
         """Returns the bytes written. `report` hears a file's name after each of its states."""
         folder.mkdir(parents=True, exist_ok=True)
-        for name in [INDEX, PAPERS, *self.pages]:
+        for name in [INDEX, PAPERS, *self.names]:
             _require_replaceable(folder / name)
         size = 0
         for name, contents in self._files(report):
@@ -64,18 +64,20 @@ class Site:
             return name, file.whole(page, around, lambda _: report(name))
 
         yield file.PLOTLY, html_file.PLOTLY_FILE.read_bytes()
+        for name, page in self._pages.items():
+            yield whole(name, page, INDEX)
         verdicts = {}
-        for name, page in self.pages.items():
-            id = name.removesuffix(".html")
-            yield whole(name, page, PAPERS if id in papers.figures() else INDEX)
-            if id in papers.figures():
-                verdicts[id] = _verdict(id)
+        for id, figure in papers.figures().items():
+            outcome = papers.reproduce(id, SEED)
+            verdicts[id] = outcome.verdict
+            report(_file_of(figure))
+            yield whole(_file_of(figure), figure_page(figure, SEED, outcome, in_site=True), PAPERS)
         yield whole(PAPERS, overview_page(verdicts, SEED), PAPERS)
         yield whole(INDEX, file.Page(MENU[INDEX], lessons.PURPOSE, lessons.layout({})), INDEX)
 
     def _add_lesson(self, name: str, stops: int | None) -> None:
         own = f"lesson-{name}.html"
-        self.pages[own] = experiment_page(step_link(name, 1), stops=stops)
+        self._pages[own] = experiment_page(step_link(name, 1), stops=stops)
         for number in range(1, len(find_lesson(name).steps) + 1):
             self._addresses[f"./?{step_link(name, number)}"] = f"{quote(own)}#{step_place(number)}"
 
@@ -83,17 +85,14 @@ class Site:
         own = f"preset-{file.file_name(preset.title)}"
         words = write_query({TITLE.key: preset.title, CAPTION.key: preset.remark})
         vary = [key for key in PRESET_SLIDERS if key in variable(opened(preset.link))]
-        self.pages[own] = experiment_page(f"{preset.link}&{words}", vary, stops)
+        self._pages[own] = experiment_page(f"{preset.link}&{words}", vary, stops)
         self._addresses[f"./?{preset.link}"] = quote(own)
         thumbnail = presets.thumbnail(number).get_data(as_text=True)
         self._addresses[f"api/preset/{number}.svg"] = bundle.picture_address(thumbnail)
 
 
-def _verdict(id: str) -> papers.Verdict:
-    """At no cost, just after the figure's page has put its work in the cache."""
-    while (progress := figure_outcome(id, SEED)).fraction < 1:
-        pass
-    return progress.result.verdict
+def _file_of(figure: papers.Figure) -> str:
+    return f"{figure.id}.html"
 
 
 def _require_replaceable(path: Path) -> None:

@@ -25,8 +25,8 @@ LINES = 8
 
 
 def write_page(link: str, vary: Sequence[str], stops: int | None, path: Path) -> None:
-    page, around = _page_of(link, vary, stops), file.Surroundings(public_address() or link)
     require_writable(path)
+    around, page = file.Surroundings(public_address() or link), _page_of(link, vary, stops)
     with _progress(len(page.parts)) as advance:
         contents = file.whole(page, around, lambda size: advance(f"about {_megabytes(size)}"))
     with replacing(path) as target:
@@ -36,9 +36,9 @@ def write_page(link: str, vary: Sequence[str], stops: int | None, path: Path) ->
 
 def write_site(folder: Path, stops: int | None) -> None:
     site = Site(public_address(), stops)
-    with _progress(sum(len(page.parts) for page in site.pages.values())) as advance:
+    with _progress(site.states) as advance:
         size = site.write(folder, advance)
-    pages = f"{len(site.pages)} pages, {_megabytes(size)} in all"
+    pages = f"{len(site.names)} pages, {_megabytes(size)} in all"
     print(f"Wrote {folder / INDEX}, which leads to {pages}.", file=sys.stderr)
 
 
@@ -48,9 +48,8 @@ def _page_of(link: str, vary: Sequence[str], stops: int | None) -> file.Page:
         return experiment_page(link, vary, stops)
     if vary:
         raise RefusalError("a figure has no sliders, so nothing can be varied")
-    return figure_page(
-        papers.find(pairs["figure"]), PARAMETERS["seed"].parse(pairs.get("seed", "1"))
-    )
+    figure, seed = papers.find(pairs["figure"]), PARAMETERS["seed"].parse(pairs.get("seed", "1"))
+    return figure_page(figure, seed, papers.reproduce(figure.id, seed))
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import orjson
 
+from ..charts import View
 from ..charts.figure import Json
 from ..html_file import tag
 from .scenery import packed
@@ -45,6 +46,13 @@ def stored(name: str, reply: Any) -> list[str]:
 
     own = stored_bytes(name, orjson.dumps(lifted(reply)))
     return [*elements, own]
+
+
+def stored_view(name: str, view: View) -> list[str]:
+    reply = view.to_json()
+    for figure in reply["figures"]:
+        round_figure(figure)
+    return stored(name, reply)
 
 
 def round_figure(figure: Json) -> None:
