@@ -3,20 +3,15 @@
 
 import { applyPatch, createInputs } from "./controls.mjs";
 import { setHtml } from "./dom.mjs";
+import { glimpseOf, prepareGlimpses } from "./glimpses.mjs";
 import { offerFilm } from "./keepsakes.mjs";
 import { bringStepIntoView } from "./lesson.mjs";
 import { panelAt, refreshPlots } from "./panel.mjs";
 import { Player } from "./player.mjs";
 import { Recording } from "./recording.mjs";
-import { stored } from "./stored.mjs";
 import { WeightEditor } from "./weight-editor.mjs";
 
 const REST = 150; // milliseconds
-
-function sketched(view) {
-  for (const { data, layout } of view.figures) layout.meta.sketch = data.every(({ type }) => type === "scatter") && !layout.scene;
-  return view;
-}
 
 export class Replay {
   // `onShow(state)` is called once the controls show it.
@@ -25,7 +20,7 @@ export class Replay {
     this.panels = [...root.querySelectorAll("[data-panel]:not(#panel-playback)")].map(panelAt);
     const playback = document.getElementById("panel-playback");
     if (playback) {
-      this.player = new Player(playback, (onNews) => new Recording(onNews, () => stored(this.state.running)));
+      this.player = new Player(playback, (onNews) => new Recording(onNews, () => glimpseOf(this.state).stretch));
       this.editor = new WeightEditor(playback);
       offerFilm(playback);
     }
@@ -55,7 +50,7 @@ export class Replay {
   show(number, isJump) {
     const state = (this.state = this.states[number]);
     if (isJump) this.choice = undefined;
-    const { patch, choices, settings } = stored(state.controls);
+    const { patch, choices, settings, sketches } = glimpseOf(state);
     applyPatch({ ...patch, ...choices[this.choice] }, () => false);
     setHtml(document.getElementById("settings"), settings);
     for (const slider of this.root.querySelectorAll("input[type=range]")) slider.disabled = !(slider.id in state.slides);
@@ -65,7 +60,7 @@ export class Replay {
     this.editor?.show();
     for (const panel of this.panels) panel.outdate(false);
     const shown = this.panels.filter(({ root }) => !root.hidden);
-    for (const panel of shown) panel.write(sketched(stored(state.views[panel.root.dataset.panel])));
+    for (const panel of shown) panel.write(sketches[panel.root.dataset.panel]);
     for (const panel of shown) panel.measure();
     for (const panel of shown) panel.paintAtOnce();
     bringStepIntoView();
@@ -74,12 +69,13 @@ export class Replay {
   }
 
   rest() {
-    const { views, place } = this.state;
+    const { views, place, slides } = this.state;
     for (const panel of this.panels) {
       if (panel.root.hidden) panel.root.setAttribute("aria-busy", "false");
       else panel.follow(views[panel.root.dataset.panel]);
     }
     this.player?.rest();
+    prepareGlimpses(Object.values(slides).flat().map((number) => this.states[number]));
     try {
       if (place) history.replaceState(null, "", `#${place}`);
     } catch {} // a page inside another's frame may have no address of its own

@@ -10,7 +10,7 @@ import driving
 
 from . import Row, timed
 
-# The usual page: five panels, and the running system.
+# The usual page: six panels, and the running system.
 LINK = "N=50&K=5&phi=0.2&gain=1.5&sigma=0.03"
 FRAME = 1000 / 60  # milliseconds
 # From a slider's event until every panel has been painted and laid out. Each move starts at rest.
@@ -52,11 +52,11 @@ def rows():
         path = Path(folder, "page.html")
         published(path, "sigma=0,0.1")  # which compiles the kernels, if they are not yet
         seconds, size = published(path, "sigma")
-        work = "A saved page of six panels, one slider of 25 stops"
+        work = "A saved page of seven panels, one slider of 25 stops"
         yield Row(work, f"{size:.2f} MB", "5 MB", size / 5, at_most=1)
         yield Row("Saving it", f"{seconds:.1f} s", "30 s", seconds / 30, at_most=1)
         _, size = published(path, "sigma", "gain")
         yield Row("With two sliders of 12 stops", f"{size:.1f} MB", "20 MB", size / 20, at_most=1)
         time = answer_time(path)
-        work = "A saved page's slider, until all is painted"
+        work = "A saved page's slider, until every panel is redrawn"
         yield Row(work, f"{time:.1f} ms", f"one frame, {FRAME:.1f} ms", time / FRAME, at_most=1)
