@@ -6,6 +6,7 @@ browser reports an edit as the element's id and its value.
 
 import bisect
 import json
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
@@ -167,7 +168,11 @@ class Slider(Box):
             mark = self.mark(scene) / unit
             style = f"--at: {_place(mark, stops) / (len(stops) - 1):.4f}"
             beyond = "left" if mark < stops[0] else "right" if mark > stops[-1] else ""
-            patch[f"{self.key}-mark"] = {"hidden": False, "style": style, "data-beyond": beyond}
+            patch[f"{self.key}-mark"] = {
+                "hidden": math.isinf(mark),
+                "style": style,
+                "data-beyond": beyond,
+            }
         return patch
 
     def edit(self, scene: Scene, element: str, text: str) -> Scene:
