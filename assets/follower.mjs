@@ -15,7 +15,7 @@ export class Follower {
     this.explore = explore;
     explore.root.addEventListener("sgen:edit", () => this.room && this.setFollowing(false));
     explore.root.addEventListener("sgen:shown", () => this.room && this.show());
-    document.addEventListener("visibilitychange", () => this.room && this.watch());
+    document.addEventListener("visibilitychange", () => this.room && this.keepAsking());
     element("following-rejoin").onclick = () => this.setFollowing(true);
     element("following-leave").onclick = () => this.leave();
     interceptChoices((choice) => this.vote(choice));
@@ -30,7 +30,7 @@ export class Follower {
     joined.set(room);
     if (ballots.get()?.room !== room) ballots.set({ room, voter: newSecret(), votes: {} });
     this.setFollowing(isFollowing);
-    this.watch();
+    this.keepAsking();
   }
 
   leave() {
@@ -52,7 +52,7 @@ export class Follower {
   }
 
   // A phone that wakes starts again at once, and does not wait for a request from before its sleep.
-  async watch() {
+  async keepAsking() {
     const turn = (this.turn = {});
     while (turn === this.turn && !document.hidden) {
       const query = new URLSearchParams({ room: this.room, since: this.teacher.changed ?? 0 });
