@@ -22,11 +22,9 @@ function open(link, kept) {
 
 const repaint = () => (explore ? explore.repaint() : refreshPlots());
 
-function offerSaving() {
-  share.open();
-  const saving = document.getElementById("share-save");
-  saving.open = true;
-  saving.scrollIntoView();
+async function offerSaving() {
+  await share.open();
+  document.getElementById("share-save").scrollIntoView();
 }
 
 function lead() {

@@ -77,7 +77,7 @@ export class Share {
     part("pasted").replaceChildren();
     this.show({});
     this.dialog.showModal();
-    this.describe();
+    return this.describe();
   }
 
   async describe() {

@@ -100,8 +100,8 @@ def test_a_shared_link_hides_controls_but_not_their_values(visit):
     share = page.get_by_role("dialog", name="Share")
     expect(share).to_contain_text("works only on this computer")
     expect(share.get_by_role("img", name="QR code")).to_be_visible()
-    share.get_by_text("Size N").click()
-    share.get_by_text("Escape histogram").click()
+    share.get_by_role("checkbox", name="Size N").click()
+    share.get_by_role("checkbox", name="Escape histogram").click()
     expect(page.locator("#share-link")).to_contain_text("hide=N&panels=")
     expect(page.locator("#share-embed")).to_contain_text("display=embed")
     query = urlsplit(page.inner_text("#share-link")).query
