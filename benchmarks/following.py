@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 import driving
 import numpy as np
+import psutil
 
 from . import Row
 from .classroom import Player, Student
@@ -105,6 +106,8 @@ def rows():
             teacher.page.frame(link=link)
             teacher.page.rest(time.monotonic() + 120)
         followers = [Follower(server.address, n, teacher) for n in range(FOLLOWERS)]
+        process = psutil.Process(server.pid)
+        before = sum(process.cpu_times()[:2])
         over, until = threading.Event(), time.monotonic() + SECONDS
         with ThreadPoolExecutor(3 * FOLLOWERS) as pool:
             parts = [pool.submit(f.follow, over) for f in followers]
@@ -117,10 +120,12 @@ def rows():
                 over.set()
             for part in parts:
                 part.result()
+        busy = sum(process.cpu_times()[:2]) - before
     lags = [lag for follower in followers for lag in follower.lags]
     for name, lag in (("Median", np.median(lags)), ("95th percentile", np.percentile(lags, 95))):
         work = f"{name} of a follower's lag, with {FOLLOWERS} systems running"
         yield Row(work, f"{lag:.2f} s", "1 s", lag, at_most=1)
+    yield Row("The server's CPU time", f"{busy:.1f} s", f"the lecture, {SECONDS} s", busy / SECONDS)
     counts = {
         "Followers on the teacher's last state": sum(f.changed == len(LECTURE) for f in followers),
         "Votes in the tally": sum(teacher.tally),
