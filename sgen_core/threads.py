@@ -4,8 +4,9 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future
+from contextlib import suppress
 from functools import partial
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from .stopping import is_called_off, stop_point
@@ -13,6 +14,7 @@ from .stopping import is_called_off, stop_point
 Result = TypeVar("Result")
 
 LAST_WAIT = 0.4  # seconds, for the threads to reach a stop point
+LONGEST_WAIT = 0.2  # at a time, since on Windows Ctrl-C does not end a wait
 
 
 def fulfil(future: Future[Result], task: Callable[[], Result]) -> None:
@@ -22,6 +24,24 @@ def fulfil(future: Future[Result], task: Callable[[], Result]) -> None:
             future.set_result(task())
         except BaseException as fault:
             future.set_exception(fault)
+
+
+class Arrivals:
+    """Futures as they finish. Ctrl-C within `concurrent.futures.wait` can break its locks."""
+
+    def __init__(self) -> None:
+        self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
+
+    def watch(self, future: Future[Result]) -> Future[Result]:
+        future.add_done_callback(self._finished.put)
+        return future
+
+    def next(self) -> Future[Any] | None:
+        """None if none finishes within a moment."""
+        stop_point()
+        with suppress(Empty):
+            return self._finished.get(timeout=LONGEST_WAIT)
+        return None
 
 
 class Threads(Executor):

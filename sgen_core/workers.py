@@ -3,19 +3,17 @@
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import wait
 from itertools import islice
 from typing import TypeVar
 
 from .models.parameters import whole_number
 from .stopping import stop_point
-from .threads import Threads
+from .threads import Arrivals, Threads
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 AHEAD = 128  # tasks for each thread: enough to stay busy beside a long one, and no burden to hold
-LONGEST_WAIT = 0.2  # seconds at a time, since on Windows Ctrl-C does not end a wait
 
 
 def cores() -> int:
@@ -37,11 +35,13 @@ def map_in_order(
             stop_point()
             yield function(item)
         return
+    arrivals = Arrivals()
     with Threads(workers) as threads:
-        futures = (threads.submit(function, item) for item in items)
-        pending = deque(islice(futures, AHEAD * workers))
+        futures = (arrivals.watch(threads.submit(function, item)) for item in items)
+        pending, finished = deque(islice(futures, AHEAD * workers)), set[object]()
         while pending:
-            stop_point()
-            if pending[0].done() or wait([pending[0]], LONGEST_WAIT).done:
-                yield pending.popleft().result()
-                pending.extend(islice(futures, 1))
+            while pending[0] not in finished:
+                finished.add(arrivals.next())
+            finished.remove(pending[0])
+            yield pending.popleft().result()
+            pending.extend(islice(futures, 1))

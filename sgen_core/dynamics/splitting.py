@@ -7,6 +7,7 @@ that has not plays roulette. A poor guide widens the scatter, but does not move 
 """
 
 import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +16,12 @@ from numpy.random import Generator
 from ..arrays import Floats, Keys
 from ..jit import inlined, kernel
 from ..simd import WIDTH
+from ..stopping import stop_point
 from .pushed import System, advance
 
 # Shares of the mean importance.
 ROULETTE_BELOW, SURVIVOR, SPLIT_ABOVE = 0.4, 0.8, 1.6
+STEPS_A_CALL = 4_000_000  # of all lanes
 
 
 class Guide(NamedTuple):
@@ -39,42 +42,63 @@ class Schedule(NamedTuple):
     longest_climb: int
 
 
-@kernel
+class Exits(NamedTuple):
+    """What each lane has seen of its exits from home."""
+
+    was_home: np.ndarray
+    kept: Floats  # (rows, lanes): the state at one of them
+    kept_q: Floats
+    total_q: Floats
+
+
 def escape_rates(
     system: System, guide: Guide, schedule: Schedule, start: Floats, keys: Keys, rng: Generator
 ) -> tuple[Floats, int]:
     """Escapes a step to each rival, NaN if the climb never ended; and the steps of all lanes."""
-    escapes = np.zeros(len(guide.home))
-    state, weights = _gather_exits(system, guide, schedule, start, keys, rng, escapes)
-    laps = 0
-    while weights.any() and laps < schedule.longest_climb:
-        _climb_a_lap(system, guide, state, weights, keys, rng, escapes)
-        laps += 1
+    lap, escapes = WIDTH * int(system.cuts[-1]), np.zeros(len(guide.home))
+    state = np.repeat(start, WIDTH).reshape(len(start), WIDTH)
+    exits = Exits(np.ones(WIDTH, bool), state.copy(), np.ones(WIDTH), np.zeros(WIDTH))
+    for first, end in _spells(-schedule.settling, schedule.watching, lap):
+        _gather_exits(system, guide, first, end, start, state, exits, keys, rng, escapes)
+    weights, laps = exits.total_q / exits.kept_q, 0
+    for first, end in _spells(0, schedule.longest_climb, lap):
+        laps += _climb(system, guide, end - first, exits.kept, weights, keys, rng, escapes)
+        if not weights.any():
+            break
     if weights.any():
         escapes[:] = np.nan
-    lap = WIDTH * system.cuts[-1]
     return escapes / (lap * schedule.watching), lap * (schedule.settling + schedule.watching + laps)
+
+
+def _spells(first: int, end: int, steps_a_lap: int) -> Iterator[tuple[int, int]]:
+    """Ranges of laps, short enough for Ctrl-C to act between them."""
+    size = max(1, STEPS_A_CALL // steps_a_lap)
+    for begin in range(first, end, size):
+        stop_point()
+        yield begin, min(begin + size, end)
 
 
 @kernel
 def _gather_exits(
     system: System,
     guide: Guide,
-    schedule: Schedule,
+    first_lap: int,
+    end_lap: int,
     start: Floats,
+    state: Floats,
+    exits: Exits,
     keys: Keys,
     rng: Generator,
     escapes: Floats,
-) -> tuple[Floats, Floats]:
-    """Run freely. Each lane keeps one of its exits from home, with the weight of them all.
+) -> None:
+    """Run freely. From lap 0, each lane keeps one of its exits, with the weight of them all.
 
     A lane that escapes starts again, which makes the flux the inverse of the mean time (Hill).
     """
-    state = np.repeat(start, WIDTH).reshape(len(start), WIDTH)
-    kept, was_home = state.copy(), np.ones(WIDTH, np.bool_)
+    was_home, kept, kept_q, total = exits
     push, unused = np.zeros((len(guide.scale), WIDTH)), np.zeros((len(guide.scale), WIDTH))
-    odds, total, kept_q = np.zeros(WIDTH), np.zeros(WIDTH), np.ones(WIDTH)
-    for lap in range(-schedule.settling, schedule.watching):
+    odds = np.zeros(WIDTH)
+    for lap in range(first_lap, end_lap):
         won = 0
         for part in range(len(system.cuts) - 1):
             won |= advance(system, part, state, push, keys, odds)
@@ -91,7 +115,25 @@ def _gather_exits(
                 if rng.random() * total[lane] < q:
                     _copy(state, lane, kept, lane)
                     kept_q[lane] = q
-    return kept, total / kept_q
+
+
+@kernel
+def _climb(
+    system: System,
+    guide: Guide,
+    most_laps: int,
+    state: Floats,
+    weights: Floats,
+    keys: Keys,
+    rng: Generator,
+    escapes: Floats,
+) -> int:
+    """Returns the laps that it took, which are fewer if every excursion has ended."""
+    laps = 0
+    while weights.any() and laps < most_laps:
+        _climb_a_lap(system, guide, state, weights, keys, rng, escapes)
+        laps += 1
+    return laps
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Handing tasks to threads or to Dask, a few at a time, so that memory does not grow with them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, CancelledError, Executor, Future, wait
+from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from cachetools.func import ttl_cache
 
 from ..models.parameters import ParameterError
-from ..threads import Threads
-from ..workers import LONGEST_WAIT, worker_count
+from ..threads import Arrivals, Threads
+from ..workers import worker_count
 
 Label = TypeVar("Label")
 Result = TypeVar("Result")
@@ -31,16 +31,16 @@ class Pool:
         keep: Callable[[Label, Result], None],
     ) -> None:
         """`keep` gets each result as it comes, and after an interruption all that are finished."""
-        waiting = iter(tasks)
+        waiting, arrivals = iter(tasks), Arrivals()
         pending: dict[Future[Result], Label] = {}
         try:
             while True:
                 room = AHEAD * max(1, self.threads()) - len(pending)
                 for label, task in islice(waiting, max(0, room)):
-                    pending[self.executor.submit(task)] = label
+                    pending[arrivals.watch(self.executor.submit(task))] = label
                 if not pending:
                     return
-                for future in wait(pending, LONGEST_WAIT, FIRST_COMPLETED).done:
+                if future := arrivals.next():
                     keep(pending[future], future.result())
                     del pending[future]
         except BaseException as fault:
