@@ -15,7 +15,7 @@ from .scale import Scale
 
 Json = dict[str, Any]
 
-SKETCH_DOTS = 2000
+SKETCH_DOTS, SKETCH_CORNERS = 2000, 1100
 TERRACES = 9
 DIVERGING = [[0, "#1c63b7"], [0.5, "#eef0f3"], [1, "#c85500"]]
 SUBSCRIPT = re.compile(r"(?<!\w\w)(?<=\w)_([a-z0-9]{1,3})\b")
@@ -27,7 +27,7 @@ def to_figure(chart: Chart, sketch: bool = False) -> Json:
     A sketch is for the page's painter, during a drag. Where that can draw the chart, places are
     given as 16-bit positions on the axes, and `layout.meta.sketch` says so.
     """
-    chart = _thinned(chart) if sketch else chart
+    chart = _outlined(_thinned(chart)) if sketch else chart
     sketch = sketch and not chart.z and not any(isinstance(t, Image) for t in chart.traces)
     x, y = scale_of(chart, "x"), scale_of(chart, "y")
     layout: Json = {"meta": {"square": chart.square, "size": chart.size, "sketch": sketch}}
@@ -78,6 +78,30 @@ def _thinned(chart: Chart) -> Chart:
     if every <= 1:
         return chart
     return replace(chart, traces=[thin(t) if isinstance(t, Cloud) else t for t in chart.traces])
+
+
+def _outlined(chart: Chart) -> Chart:
+    """Long curves, such as spectra, keep the lowest and the highest point of each stretch."""
+    long = [t for t in chart.traces if isinstance(t, Curve) and _is_long_graph(t)]
+    corners = sum(np.size(curve.x) for curve in long)
+    if corners <= SKETCH_CORNERS:
+        return chart
+    stretch = math.ceil(2 * corners / SKETCH_CORNERS)
+
+    def outline(curve: Curve) -> Curve:
+        x, y = np.asarray(curve.x), np.asarray(curve.y)
+        rows = np.pad(y, (0, -len(y) % stretch), "edge").reshape(-1, stretch)
+        extremes = np.c_[rows.argmin(axis=1), rows.argmax(axis=1)]
+        kept = np.union1d(extremes + stretch * np.arange(len(rows))[:, None], [0, len(y) - 1])
+        return replace(curve, x=x[kept], y=y[kept])
+
+    outlines = {id(curve): outline(curve) for curve in long}
+    return replace(chart, traces=[outlines.get(id(trace), trace) for trace in chart.traces])
+
+
+def _is_long_graph(curve: Curve) -> bool:
+    """Of a function of x, and so not a loop."""
+    return np.size(curve.x) > SKETCH_CORNERS / 4 and bool((np.diff(curve.x) > 0).all())
 
 
 def _extent(chart: Chart, name: str) -> list[np.ndarray]:
