@@ -9,11 +9,14 @@ from typing import Any, TypeVar
 
 import orjson
 from flask import Blueprint, Response, abort, request
+from flask.blueprints import BlueprintSetupState
 
 from sgen_core.charts import View
 from sgen_core.errors import RefusalError
-from sgen_core.service.queue import BusyError, FairQueue
+from sgen_core.service import queue
+from sgen_core.service.queue import BusyError
 from sgen_core.service.warmup import COMPILING, Stage, has_reached
+from sgen_core.service.weighing import BYTE, expect
 
 from .view import SOURCES
 
@@ -24,7 +27,6 @@ FAULT = "This panel met a fault in SGen Lab itself. The server's log has the det
 
 log = logging.getLogger(__name__)
 routes = Blueprint("views", __name__)
-queue = FairQueue()
 
 
 def is_remote() -> bool:
@@ -51,10 +53,32 @@ def explained(draw: Callable[[Argument], View], argument: Argument) -> View:
 
 
 def in_turn(work: Callable[[], Argument]) -> Argument:
-    """Do this request's heavy work when its turn comes, or raise BusyError."""
+    """Do this request's slow work when its turn comes, or raise BusyError."""
+    return queue.panels.run(work, _sign_of_leaving())
+
+
+def at_once(work: Callable[[], Argument]) -> Argument:
+    """The same for what follows a drag, which never waits for slow work."""
+    return queue.frames.run(work, _sign_of_leaving())
+
+
+@routes.record_once
+def _weigh_every_request(state: BlueprintSetupState) -> None:
+    """On any route, a large body or a large model sends the whole request to the slowest lane."""
+    app: Any = state.app
+    dispatch = app.dispatch_request
+
+    def weighed() -> Any:
+        expect(BYTE * (request.content_length or 0))
+        return dispatch()
+
+    app.dispatch_request = lambda: queue.panels.run_here(weighed, _sign_of_leaving())
+
+
+def _sign_of_leaving() -> Callable[[], bool]:
     if connection := request.environ.get("gunicorn.socket"):
-        return queue.run(work, partial(_is_closed, connection))
-    return queue.run(work, request.environ.get("waitress.client_disconnected", lambda: False))
+        return partial(_is_closed, connection)
+    return request.environ.get("waitress.client_disconnected", lambda: False)
 
 
 def _is_closed(connection: socket.socket) -> bool:

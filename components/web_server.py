@@ -9,7 +9,7 @@ from typing import Any
 
 from waitress.server import TcpWSGIServer
 
-from sgen_core.service.queue import LONGEST_QUEUE
+from sgen_core.service.queue import MOST_WAITING
 
 MOST_CONNECTIONS = 1000
 MOST_WITHOUT_POLL = 500  # Windows has only select, which fails past 512 sockets
@@ -37,7 +37,7 @@ def run(application: Any, listener: socket.socket) -> None:
         _sock=listener,
         bind_socket=False,
         sockinfo=(listener.family, listener.type, listener.proto, listener.getsockname()),
-        threads=LONGEST_QUEUE + 8,  # the queue can never hold them all
+        threads=MOST_WAITING + 32,  # slow work can never hold them all
         connection_limit=_room_for_connections() + 2,  # waitress counts two sockets of its own
         cleanup_interval=1,
         asyncore_use_poll=True,

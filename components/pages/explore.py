@@ -1,12 +1,10 @@
 """Explore: the controls, the panels, and the two kinds of request that keep them current."""
 
-import threading
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from cachetools import TTLCache, cached
 from dash import html
 from dash.development.base_component import Component
 from flask import Blueprint, Response, request
@@ -19,15 +17,15 @@ from sgen_core.service.budget import OverBudgetError
 from sgen_core.service.warmup import Stage, has_reached
 
 from .. import leading
-from ..api import compiling, in_turn, json_response
+from ..api import at_once, compiling, in_turn, json_response
 from ..explore import heading, lab_book, lesson_card, running_routes
 from ..explore.answers import REVEAL
-from ..explore.catalogue import CHOOSER, PANELS, shown_panels
-from ..explore.explorer import apply_edit, draw, open_link, patch
+from ..explore.catalogue import CHOOSER, PANELS
+from ..explore.explorer import draw, open_link
+from ..explore.frames import foreseen, shared_frame
 from ..explore.lesson_link import CHOICE, EDITION, step_link
 from ..explore.panel import Panel
 from ..explore.presets import gallery
-from ..explore.proportion import in_proportion
 from ..explore.rail import DETAILS, SLIDERS, VIEWING, group
 from ..explore.toolbar import PIN, RESEED, actions
 from ..lessons import lesson_files
@@ -41,8 +39,6 @@ routes = Blueprint("explore", __name__)
 routes.register_blueprint(running_routes.routes)
 routes.register_blueprint(leading.routes)
 routes.register_blueprint(lab_book.routes)
-# Frames are mostly Python. More threads would only fight for the GIL, and each keep its own heap.
-_painters = ThreadPoolExecutor(3, thread_name_prefix="frame")
 
 
 def layout(query: Mapping[str, str]) -> Component:
@@ -90,38 +86,9 @@ def _frame(panel: Panel) -> Component:
 
 @routes.get("/frame")
 def frame() -> Any:
-    """One frame of a drag: a link and an edit in; the new link, controls and live panels out."""
     if not has_reached(Stage.FRAMES, wait=1.5):
         return compiling()
-    if "led" in request.args:
-        return json_response(_frame_for_a_class(request.args.get("link", "")))
-    return json_response(_painters.submit(_next_frame, request.args.to_dict()).result())
-
-
-@cached(TTLCache(maxsize=32, ttl=2), condition=threading.Condition())
-def _frame_for_a_class(link: str) -> dict[str, Any]:
-    """Drawn once for all the followers, who ask within a moment of each other."""
-    return _painters.submit(_next_frame, {"link": link}).result()
-
-
-def _next_frame(query: Mapping[str, str]) -> dict[str, Any]:
-    scene, alerts = open_link(query.get("link", ""))
-    held = ""
-    if "element" in query:
-        edited, alerts = apply_edit(scene, query["element"], query.get("value", ""))
-        scene, held = in_proportion(scene, edited, query.get("held", ""))
-    preview = replace(scene, preview=True)
-    views = {
-        panel.name: draw(panel, preview).to_json(sketch=True) if panel.live else None
-        for panel in shown_panels(scene)
-    }
-    return {
-        "link": scene.link,
-        "held": held,
-        "alerts": alerts,
-        "patch": patch(scene),
-        "views": views,
-    }
+    return json_response(at_once(partial(shared_frame, request.args.to_dict())))
 
 
 @source("panel")
@@ -129,6 +96,7 @@ def panel_in_full(query: Mapping[str, str]) -> View:
     panel, (scene, _) = PANELS.get(query.get("name", "")), open_link(query.get("link", ""))
     if panel is None or not panel.applies(scene.model):
         raise RefusalError("This network has no such panel.")
+    foreseen(scene)
     pairs = {key: text for key, text in read_query(scene.link).items() if key not in UNCAPTIONED}
     caption = "  ".join(f"{k}=({v})" if k == PIN.key else f"{k}={v}" for k, v in pairs.items())
     return replace(draw(panel, panel.complete(scene)), caption=caption)

@@ -163,8 +163,8 @@ def _calendar(table: Table) -> Clock | None:
     parts: dict[str, np.ndarray] = {}
     if len({len(column) for column in table.columns}) > 1:
         return None
-    for k, column in enumerate(table.columns[:4] if not table.dates else ()):
-        if not parts and (parts := _unpacked(column)):
+    for k in range(0 if table.dates else min(4, len(table.columns))):
+        if not parts and (parts := _unpacked(table.columns[k])):
             used.append(k)
     for part, (names, low, high) in CALENDAR.items():
         if (used and advances(stamps + _seconds(parts))) or len(table.columns) == len(used) + 1:

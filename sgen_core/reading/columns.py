@@ -1,5 +1,7 @@
 """Which of a table's columns is the series."""
 
+from enum import IntEnum
+
 import numpy as np
 
 from ..errors import RefusalError
@@ -7,6 +9,12 @@ from .clock import CLOCK_NAME, advances, counts, find_clock, is_whole, one_way
 from .table import Table
 
 MONTHS = 12
+
+
+class Rank(IntEnum):
+    """How likely a column is to be the series."""
+
+    TIME, INDEX, CONSTANT, RAMP, VARYING = range(5)
 
 
 class SeveralColumnsError(RefusalError):
@@ -20,25 +28,33 @@ class SeveralColumnsError(RefusalError):
 @np.errstate(over="ignore", invalid="ignore")  # columns that are not chosen may hold anything
 def candidates(table: Table) -> list[int]:
     """The columns that could be the series: not an index, a time, a constant or mostly words."""
-    finite = {
-        k: column[np.isfinite(column)].astype(float, copy=False)
-        for k, column in enumerate(table.columns)
-        if table.holds_numbers(k)
-    }
-    longest = max(map(len, finite.values()), default=0)
-    found = [k for k in finite if len(finite[k]) > 0.05 * longest]
+    numeric = filter(table.holds_numbers, range(len(table.columns)))
+    filled = {k: np.count_nonzero(np.isfinite(table.columns[k])) for k in numeric}
+    longest = max(filled.values(), default=0)
+    found = [k for k in filled if filled[k] > 0.05 * longest]
     if len(table.columns) > 1:
         clock = find_clock(table)
-        untimed = [k for k in found if not (clock and k in clock.columns)]
-        named = [k for k in untimed if CLOCK_NAME.fullmatch(table.names[k]) and advances(finite[k])]
-        unnamed = [k for k in untimed if k not in named]
-        plain = [k for k in unnamed if not counts(finite[k])]
-        varying = [k for k in plain if np.ptp(finite[k])]
-        found = [k for k in varying if not one_way(np.diff(finite[k]))] or varying or plain
-        found = found or (unnamed if clock else [])
+        ranks = {
+            k: _rank(table.names[k], table.columns[k])
+            for k in found
+            if not (clock and k in clock.columns)
+        }
+        best = max([Rank.INDEX if clock else Rank.CONSTANT, *ranks.values()])
+        found = [k for k in ranks if ranks[k] == best]
     if not found:
         raise RefusalError("the file holds no column of numbers, other than an index or a time")
     return found
+
+
+def _rank(name: str, column: np.ndarray) -> Rank:
+    finite = column[np.isfinite(column)].astype(float, copy=False)
+    if CLOCK_NAME.fullmatch(name) and advances(finite):
+        return Rank.TIME
+    if counts(finite):
+        return Rank.INDEX
+    if not np.ptp(finite):
+        return Rank.CONSTANT
+    return Rank.RAMP if one_way(np.diff(finite)) else Rank.VARYING
 
 
 def choose(table: Table, column: str | int | None) -> int:

@@ -8,6 +8,7 @@ import pandas as pd
 from ..arrays import Floats
 
 DAY_SECONDS = 86_400
+DAYS_JUDGED = 1000
 TIME = re.compile(
     r"(?:(\d+) days?,? )?(\d+):(\d\d)(?::(\d\d))?(?:[.,:](\d+))? ?([AaPp][Mm])?"
     r" ?(?:[A-Z]{1,4}|[-+][\d:]+)?"
@@ -54,19 +55,49 @@ def _seconds_of_time(cell: str) -> float:
     return 3600 * hour + 60 * float(minutes) + float(f"0{seconds}.{fraction}")
 
 
-def seconds_of_dates(cells: pd.Series) -> Floats:
-    """Since 1970."""
-    cells = cells.str.strip()
-    seconds = _parsed(cells, "ISO8601")
-    if np.isfinite(seconds).sum() > 0.9 * cells.count():
-        return seconds
-    parts = cells.str.extract(f"^{DATE.pattern}$")
-    places, days = pd.factorize(parts[0], use_na_sentinel=False)
-    days = pd.Series(days).str.replace(r"([A-Za-z]{3})[A-Za-z]+", r"\1", regex=True)
+class Dates:
+    """A column of dates as seconds since 1970, read a chunk at a time to spare memory.
+
+    How the days are written may show only in a later chunk, so they are added at the end.
+    """
+
+    def __init__(self) -> None:
+        # For each chunk, its different days, a line each, and which of them each row has.
+        self._days: list[tuple[str, np.ndarray] | None] = []
+        self._first_days: dict[str, None] = {}
+
+    def add(self, cells: pd.Series) -> Floats:
+        """The seconds that are plain already."""
+        cells = cells.str.strip()
+        seconds = _parsed(cells, "ISO8601")
+        if np.isfinite(seconds).sum() > 0.9 * cells.count():
+            self._days.append(None)
+            return seconds
+        parts = cells.str.extract(f"^{DATE.pattern}$")
+        places, different = pd.factorize(parts[0].fillna(""))
+        days = _in_plain_parts(pd.Series(different)).tolist()
+        if len(self._first_days) < DAYS_JUDGED:
+            self._first_days |= dict.fromkeys(days[:DAYS_JUDGED])
+        self._days.append(("\n".join(days), places.astype(np.int32)))
+        return seconds_of_times(parts[1].fillna("0:00"))
+
+    def completed(self, added: list[Floats]) -> list[Floats]:
+        """From all that `add` returned."""
+        if not self._first_days:
+            return added
+        first = pd.Series(list(self._first_days)[:DAYS_JUDGED])
+        form = min(DAY_FORMS, key=lambda form: _faults(_parsed(first, form)))
+        return [
+            seconds + _parsed(pd.Series(days[0].split("\n")), form)[days[1]] if days else seconds
+            for seconds, days in zip(added, self._days, strict=True)
+        ]
+
+
+def _in_plain_parts(days: pd.Series) -> pd.Series:
+    """With spaces between them, and a month's name in three letters."""
+    days = days.str.replace(r"([A-Za-z]{3})[A-Za-z]+", r"\1", regex=True)
     days = days.str.replace(r"Q[1-4]", lambda q: f" {MONTH_NUMBERS[q[0].lower()]} ", regex=True)
-    days = days.str.replace(r"[-/., ]+", " ", regex=True).str.strip()
-    form = min(DAY_FORMS, key=lambda form: _faults(_parsed(days[:1000], form)))
-    return _parsed(days, form)[places] + seconds_of_times(parts[1].fillna("0:00"))
+    return days.str.replace(r"[-/., ]+", " ", regex=True).str.strip()
 
 
 def _faults(seconds: Floats) -> tuple[float, ...]:

@@ -3,37 +3,42 @@
 import io
 import re
 import threading
+from collections.abc import Callable, Iterator
 
 import numpy as np
 import pandas as pd
 
 from ..analysis.limits import MAX_CELLS, check_samples
+from ..arrays import Floats
 from ..errors import RefusalError
-from .dates import MONTH_NUMBERS, numbers_of_months, seconds_of_dates, seconds_of_times
+from ..stopping import stop_point
+from .dates import MONTH_NUMBERS, Dates, numbers_of_months, seconds_of_times
 from .dialect import GAPS, Kind
 from .layout import COMMENT_MARK, Layout, find_layout
 from .options import Options, UnclearError
 from .positions import Ruler
+from .spool import Spool
 from .table import ROWS_SHOWN, Table
 
 CELLS_PER_CHUNK, FEWEST_ROWS_PER_CHUNK = 300_000, 2000
-SPELLINGS = {"\r": "\n", "−": "-", "–": "-", "\xa0": " ", "\u202f": " ", "\ufeff": ""}
+CELLS_PER_DATE = 8  # its parts, while it is read
+SPELLINGS = {"\0": "", "\r\n": "\n", "\r": "\n", "\ufeff": ""}  # loggers pad with zeros
+SPELLINGS |= {"−": "-", "–": "-", "\xa0": " ", "\u202f": " "}
 PIECE, LINE_END = 100_000, re.compile(r".(?=\n)")
 UNPLACED = (
     "Rows that lack a cell, with nothing to show which, are taken as gaps ({:,}). Write NaN in "
     "the empty places."
 )
-TIMES = {Kind.DATE: seconds_of_dates, Kind.TIME: seconds_of_times}
 # pandas swaps the warning filters as it works, which two threads at once would leave changed.
 _PANDAS = threading.Lock()
 
 
 def read_text(text: str, options: Options) -> Table:
-    text = text.replace("\0", "")  # loggers pad with it
-    if "\r" in text:
-        text = text.replace("\r\n", "\n")
-    for odd, plain in SPELLINGS.items():
-        text = text.replace(odd, plain)
+    if any(odd[0] in text for odd in SPELLINGS):
+        pieces = list(map(_plain, _pieces(text, "\n")))
+        del text  # one character outside Latin-1 makes all of it two or four times as large
+        text = "".join(pieces)
+        del pieces
     text = _down_the_page(text, options)
     layout = find_layout(text, options)
     try:
@@ -44,6 +49,22 @@ def read_text(text: str, options: Options) -> Table:
         raise UnclearError(
             f"the rows do not form one table ({detail}, counting data rows)"
         ) from None
+
+
+def _pieces(text: str, mark: str) -> Iterator[str]:
+    """Each ends with the mark, or with the text."""
+    start = 0
+    while start < len(text):
+        end = text.find(mark, start + PIECE) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _plain(text: str) -> str:
+    for odd, plain in SPELLINGS.items():
+        if odd[0] in text:  # which is far quicker to find
+            text = text.replace(odd, plain)
+    return text
 
 
 class _Rows(io.RawIOBase):
@@ -90,7 +111,9 @@ def _down_the_page(text: str, options: Options) -> str:
     if not (mark := next((mark for mark in marks if mark in row), None)):
         return row
     check_samples(row.count(mark))
-    return "\n".join(row.split() if mark == " " else row.split(mark))
+    if mark != " ":
+        return row.replace(mark, "\n")
+    return "\n".join(filter(None, ("\n".join(piece.split()) for piece in _pieces(row, " "))))
 
 
 def _parse(rows: _Rows, layout: Layout) -> Table:
@@ -98,8 +121,10 @@ def _parse(rows: _Rows, layout: Layout) -> Table:
     dialect, width = layout.dialect, len(layout.names)
     usual = layout.usual
     months = tuple(k for k, cell in enumerate(usual.cells) if cell.lower() in MONTH_NUMBERS)
-    times = {k: TIMES[kind] for k, kind in enumerate(usual.kinds) if kind in TIMES}
-    times |= dict.fromkeys(months, numbers_of_months)
+    dates = {k: Dates() for k, kind in enumerate(usual.kinds) if kind is Kind.DATE}
+    of_day = tuple(k for k, kind in enumerate(usual.kinds) if kind is Kind.TIME)
+    times: dict[int, Callable[[pd.Series], Floats]] = {k: dates[k].add for k in dates}
+    times |= dict.fromkeys(of_day, seconds_of_times) | dict.fromkeys(months, numbers_of_months)
     chunks = pd.read_csv(
         rows,
         sep=r"\s+" if dialect.separator == " " else dialect.separator,
@@ -111,39 +136,42 @@ def _parse(rows: _Rows, layout: Layout) -> Table:
         keep_default_na=False,
         na_values=GAPS,
         low_memory=False,
-        chunksize=max(CELLS_PER_CHUNK // width, FEWEST_ROWS_PER_CHUNK),
+        chunksize=max(
+            CELLS_PER_CHUNK // (width + CELLS_PER_DATE * len(dates)), FEWEST_ROWS_PER_CHUNK
+        ),
     )
-    parts: list[list] = [[] for _ in range(width)]
+    parts = Spool()  # chunk after chunk, with one for each column
     words: dict[int, list[str]] = {}
     strays: dict[int, str] = {}
     for chunk in chunks:
-        for (k, cells), part in zip(chunk.items(), parts, strict=True):
+        stop_point()
+        is_first = not parts
+        for k, (_, cells) in enumerate(chunk.items()):
             if k in times:
-                part.append(cells)
+                part = times[k](cells)
             elif cells.dtype.kind in "iuf":
-                part.append(cells.to_numpy(float))
+                part = cells.to_numpy(float)
             else:
                 places, different = pd.factorize(cells, use_na_sentinel=False)
-                numbers = [dialect.number(str(cell)) for cell in different.tolist()]
-                part.append(np.array(numbers)[places])
-                for stray in cells[np.isnan(part[-1])].dropna().iloc[:1]:
+                part = np.array([dialect.number(str(cell)) for cell in different.tolist()])[places]
+                for stray in cells[np.isnan(part)].dropna().iloc[:1]:
                     strays.setdefault(k, str(stray)[:40])
-            if len(part) == 1 and (k in times or (k in strays and np.isnan(part[0]).all())):
+            if is_first and (k in times or (k in strays and np.isnan(part).all())):
                 words[k] = [str(cell)[:40] for cell in cells.iloc[:ROWS_SHOWN].fillna("")]
-    columns = [
-        times[k](pd.concat(part)) if k in times else np.concatenate(part)
-        for k, part in enumerate(parts)
-    ]
+            parts.append(part)
+    columns = Spool(
+        np.concatenate(dates[k].completed(parts[k::width]) if k in dates else parts[k::width])
+        for k in range(width)
+    )
     _refuse_extra_cells(columns, layout)
-    dates, of_day = (tuple(k for k in times if times[k] is read) for read in TIMES.values())
     units = dict(enumerate(layout.units))
     notes = tuple(layout.notes)
     if rows.ruler and rows.ruler.unplaced:
         notes += (UNPLACED.format(rows.ruler.unplaced),)
-    return Table(layout.names, columns, units, dates, of_day, words, strays, notes, months)
+    return Table(layout.names, columns, units, tuple(dates), of_day, words, strays, notes, months)
 
 
-def _refuse_extra_cells(columns: list[np.ndarray], layout: Layout) -> None:
+def _refuse_extra_cells(columns: Spool, layout: Layout) -> None:
     """A stray separator, such as a decimal comma, would shift a row's values."""
     rare = np.inf if layout.dialect.separator == " " else 0.05  # spaces keep no cell's place
     for k in range(len(layout.usual.cells), len(columns)):

@@ -4,9 +4,9 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from ..errors import RefusalError
 from .delimited import read_text
 from .encoding import decoded
 from .options import Options
+from .spool import Spool
 from .table import Table
 
 Reporter = Callable[[float], object]  # is told the share of the work that is done
@@ -29,6 +30,7 @@ AUTOMATIC = Options()
 PICTURE_OR_DOCUMENT = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8|P[1-6]\n|%PDF|%!PS|{\\rtf|\s*<(?i:\?xml|svg|html|!doctype)"
 )
+DAMAGED_ARCHIVE = "the file is damaged, or an archive other than .xlsx or .npz"
 KINDS = "text, .xlsx, .npy, .npz or .wav"
 
 
@@ -40,22 +42,26 @@ def read_table(
     if not data:
         raise RefusalError("the file is empty")
     if data.startswith(np.lib.format.MAGIC_PREFIX):
-        return _from_array(_load(data))
+        return _from_array(_load(io.BytesIO(data)))
     if data.startswith(b"PK\x03\x04"):
         return _from_archive(data, options, progress)
     if data[8:12] == b"WAVE":
         return _from_sound(data)
     if PICTURE_OR_DOCUMENT.match(data):
         raise RefusalError("the file is a picture or a document, and not a table of numbers")
+    return read_text(_as_text(data), options)
+
+
+def _as_text(data: bytes) -> str:
     text = decoded(data)
     if len(re.findall("[\x01-\x08]", text[:9999])) > len(text[:9999]) / 100:
         raise RefusalError(f"the file is not {KINDS}")
-    return read_text(text, options)
+    return text
 
 
-def _load(data: bytes) -> np.ndarray:
+def _load(file: IO[bytes]) -> np.ndarray:
     try:
-        return np.load(io.BytesIO(data), allow_pickle=False)
+        return np.lib.format.read_array(file, allow_pickle=False)
     except Exception as error:  # a bad header raises errors of many kinds
         raise RefusalError("the array is damaged, or holds objects and not numbers") from error
 
@@ -67,31 +73,41 @@ def _from_archive(data: bytes, options: Options, progress: Reporter | None) -> T
             raise OverflowError
         names = archive.namelist()
         is_npz = all(name.endswith(".npy") for name in names)
-        arrays = {name[:-4]: archive.read(name) for name in names} if is_npz else {}
         sheet, notes = ("", ()) if is_npz else _longest_sheet(data, progress)
     except OverflowError:
         limit = f"{MAX_UNPACKED_BYTES // 10**6} MB or {MAX_CELLS // 4:,} cells"
         raise RefusalError(f"the file unpacks to more than {limit}; save it as CSV") from None
     except Exception as error:  # a damaged workbook raises errors of many kinds
-        raise RefusalError("the file is damaged, or an archive other than .xlsx or .npz") from error
+        raise RefusalError(DAMAGED_ARCHIVE) from error
     if is_npz:
-        return _from_arrays({name: _load(array) for name, array in arrays.items()})
+        return _from_arrays(_arrays_in(archive))
     table = read_text(sheet, replace(options, separator="\t"))
     return replace(table, notes=(*notes, *table.notes))
 
 
-def _from_arrays(arrays: dict[str, np.ndarray]) -> Table:
+def _arrays_in(archive: zipfile.ZipFile) -> Iterator[tuple[str, np.ndarray]]:
+    """Unpacked one at a time."""
+    for name in dict.fromkeys(archive.namelist()):
+        try:
+            file = archive.open(name)
+        except Exception as error:  # as with any damaged header
+            raise RefusalError(DAMAGED_ARCHIVE) from error
+        yield name.removesuffix(".npy"), _load(file)
+
+
+def _from_arrays(arrays: Iterable[tuple[str, np.ndarray]]) -> Table:
     """Side by side, under their names. Single numbers and text are settings, and are left out."""
-    numeric = {name: x for name, x in arrays.items() if x.size > 1 and x.dtype.kind in "iufV"}
-    if not numeric:
+    names, columns = [], Spool()
+    for name, array in arrays:
+        if array.size > 1 and array.dtype.kind in "iufV":
+            titles, found = _columns_of(array)
+            several = len(titles) > 1
+            names += [f"{name} {own or k}" if several else name for k, own in enumerate(titles, 1)]
+            check_columns(len(names))
+            for column in found:
+                columns.append(column)
+    if not names:
         raise RefusalError("the archive holds no array of real numbers")
-    names, columns = [], []
-    for name, array in numeric.items():
-        table = _from_array(array)
-        several = len(table.names) > 1
-        names += [f"{name} {own or k}" if several else name for k, own in enumerate(table.names, 1)]
-        columns += table.columns
-        check_columns(len(columns))
     return Table(names, columns)
 
 
@@ -107,6 +123,11 @@ def _from_sound(data: bytes) -> Table:
 
 
 def _from_array(array: np.ndarray) -> Table:
+    names, columns = _columns_of(array)
+    return Table(names, Spool(columns))
+
+
+def _columns_of(array: np.ndarray) -> tuple[list[str], list[np.ndarray]]:
     """A vector, records, or a matrix whose longer side is time."""
     array = np.atleast_1d(array.squeeze())
     if array.ndim > (1 if array.dtype.names else 2):
@@ -125,7 +146,7 @@ def _from_array(array: np.ndarray) -> Table:
         raise RefusalError(
             f"the array holds values of type {array.dtype}, which are not real numbers"
         )
-    return Table(names, columns)
+    return names, columns
 
 
 def _longest_sheet(data: bytes, progress: Reporter | None) -> tuple[str, tuple[str, ...]]:

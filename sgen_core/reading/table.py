@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from .spool import Spool
+
 ROWS_SHOWN = 6
 
 
@@ -12,7 +14,7 @@ class Table:
     """A cell that holds no number is NaN. Dates and times of day are in seconds."""
 
     names: list[str]  # empty where the file gives none
-    columns: list[np.ndarray]
+    columns: Spool
     units: dict[int, str] = field(default_factory=dict)
     dates: tuple[int, ...] = ()  # the columns that hold a date, with or without its time
     times: tuple[int, ...] = ()  # those that hold a time of day, or a duration

@@ -19,6 +19,7 @@ PAGE_PARAMETERS = {
 }
 LARGEST_MATRIX = 2000  # N; every frame of a drag builds the matrix anew
 LARGEST_REQUEST = 1e9
+LARGEST_FRAME_COST = 3e8  # past it, no panel follows a drag
 SLICE_SECONDS = 0.08
 
 

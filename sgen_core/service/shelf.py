@@ -1,15 +1,20 @@
 """Where visitors' files are kept. They cannot be computed again, so nothing pushes one out."""
 
 import secrets
+import tempfile
 import threading
 import time
+import weakref
 from typing import Any
 
 from ..errors import RefusalError
-from .backend import ENTRY_OVERHEAD, Entry, packed, unpacked
+from .backend import Entry, packed, unpacked
 from .shared import REDIS_URL, SharedRedis, has_room
+from .weighing import expect_to_read
 
 MAX_BYTES = 256 * 2**20  # in each process
+# Bytes. A larger file is kept on disk, and each counts as so much, which bounds the open files.
+LARGEST_IN_MEMORY, LEAST_ROOM = 2**15, 2**19
 MINUTES = 60
 PIECE = 250_000  # bytes; Redis's timeout covers a whole send, so a file goes in pieces
 SHARE_OF_REDIS = 0.85
@@ -20,12 +25,35 @@ FULL = (
 )
 
 
+class _File:
+    """On disk it has no name, so nothing is left behind however the server ends."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.size, self.expires = len(entry.content), entry.expires
+        self._file = tempfile.SpooledTemporaryFile(LARGEST_IN_MEMORY)  # noqa: SIM115
+        self._lock = threading.Lock()
+        weakref.finalize(self, self._file.close)
+        try:
+            if self.size > LARGEST_IN_MEMORY:
+                self._file.rollover()  # or it would first be copied in memory
+            self._file.write(entry.content)
+            self._file.flush()
+        except OSError as error:
+            raise RefusalError(FULL) from error
+
+    def read(self) -> bytes:
+        expect_to_read(self.size)
+        with self._lock:
+            self._file.seek(0)
+            return self._file.read()
+
+
 class Shelf:
     """A file stays in the process that took it, and in Redis for the others."""
 
     def __init__(self, max_bytes: int = MAX_BYTES, redis_url: str | None = None) -> None:
         self._max_bytes, self._redis = max_bytes, SharedRedis(redis_url)
-        self._files: dict[str, Entry] = {}
+        self._files: dict[str, _File] = {}
         self._lock = threading.Lock()
 
     def keep(self, data: bytes, replacing: str = "") -> str:
@@ -34,11 +62,12 @@ class Shelf:
         `replacing` is the ticket of the same visitor's earlier file, which gives up its place.
         """
         ticket, entry = secrets.token_hex(16), Entry(data, time.time() + 60 * MINUTES)
+        file = _File(entry)
         with self._lock:
-            others = [one.content for key, one in self._current().items() if key != replacing]
-            if sum(len(file) + ENTRY_OVERHEAD for file in [*others, data]) > self._max_bytes:
+            others = [one for key, one in self._current().items() if key != replacing]
+            if sum(max(one.size, LEAST_ROOM) for one in [*others, file]) > self._max_bytes:
                 raise RefusalError(FULL)
-            self._files[ticket] = entry
+            self._files[ticket] = file
         is_refused = self._redis.do(lambda redis: not _send(redis, ticket, entry, replacing))
         with self._lock:
             self._files.pop(ticket if is_refused else replacing, None)
@@ -48,9 +77,10 @@ class Shelf:
 
     def fetch(self, ticket: str) -> bytes:
         """The bytes that were kept; refused once they have expired."""
-        entry = self._here(ticket) or unpacked(
-            self._redis.do(lambda redis: b"".join(redis.lrange(_name(ticket), 0, -1)))
-        )
+        if file := self._here(ticket):
+            return file.read()
+        expect_to_read(0)
+        entry = unpacked(self._redis.do(lambda redis: b"".join(redis.lrange(_name(ticket), 0, -1))))
         if entry is None:
             raise RefusalError(EXPIRED)
         return entry.content
@@ -58,13 +88,13 @@ class Shelf:
     def holds(self, ticket: str) -> bool:
         return bool(self._here(ticket) or self._redis.do(lambda redis: redis.exists(_name(ticket))))
 
-    def _here(self, ticket: str) -> Entry | None:
+    def _here(self, ticket: str) -> _File | None:
         with self._lock:
             return self._current().get(ticket)
 
-    def _current(self) -> dict[str, Entry]:
+    def _current(self) -> dict[str, _File]:
         now = time.time()
-        self._files = {key: entry for key, entry in self._files.items() if entry.expires > now}
+        self._files = {key: file for key, file in self._files.items() if file.expires > now}
         return self._files
 
 

@@ -2,9 +2,11 @@
 
 import hashlib
 import secrets
+import threading
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+
+from cachetools import TTLCache
 
 from ..analysis.surrogates import SurrogateTest
 from ..charts import View
@@ -19,9 +21,19 @@ from ..studies.matching import Match
 from ..studies.specimens import example_series
 from . import shelf
 from .budget import Progress, advance
-from .cache import cached, cached_locally, compute, remember
+from .cache import cached, cached_locally
+from .weighing import BYTE, expect, expect_to_read
 
 BY_MONTHS = 0  # in place of a column's number, for a table of years by months
+# Bytes. A larger table is kept on disk, and counts as this large.
+LARGEST_IN_MEMORY, ROOM_FOR_TABLES = 6 * 2**20, 24 * 2**20
+
+_tables = TTLCache[tuple[str, Options], Table](
+    ROOM_FOR_TABLES,
+    60 * shelf.MINUTES,
+    getsizeof=lambda table: min(table.columns.nbytes + 1000 * len(table.names), LARGEST_IN_MEMORY),
+)
+_tables_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -58,15 +70,13 @@ def is_owner(visitor: str, ticket: str) -> bool:
 
 def receive(visitor: str, data: bytes, replacing: str = "") -> str:
     """Keep a file for a while, if it can be read or options may mend it, and return its ticket."""
-    from ..reading.files import read_table
-
     table = None
     with suppress(UnclearError):
-        candidates(table := read_table(data))
+        candidates(table := _read(data, Options()))
     earlier = _number(replacing) if is_owner(visitor, replacing) else ""
     ticket = _sealed(visitor, shelf.keep(data, earlier))
     if table:
-        remember(partial(_read, ticket, Options()), table, local=True)
+        _keep_table(ticket, Options(), table)
     return ticket
 
 
@@ -77,14 +87,30 @@ def upload(ticket: str, options: Options, column: int | None = None) -> Upload:
     return Upload(ticket, options, column)
 
 
-def _read(ticket: str, options: Options) -> Table:
+def _read(data: bytes, options: Options) -> Table:
     from ..reading.files import read_table
 
-    return read_table(shelf.fetch(_number(ticket)), options)
+    expect_to_read(len(data))
+    table = read_table(data, options)
+    if table.columns.nbytes > LARGEST_IN_MEMORY:
+        table.columns.move_to_disk()
+    return table
+
+
+def _keep_table(ticket: str, options: Options, table: Table) -> None:
+    with _tables_lock:
+        _tables[ticket, options] = table
 
 
 def _table(file: Upload) -> Table:
-    return compute(partial(_read, file.ticket, replace(file.options, missing=None)), local=True)
+    options = replace(file.options, missing=None)
+    with _tables_lock:
+        table = _tables.get((file.ticket, options))
+    if table is None:
+        table = _read(shelf.fetch(_number(file.ticket)), options)
+        _keep_table(file.ticket, options, table)
+    expect(BYTE * table.columns.nbytes / 2)
+    return table
 
 
 @cached
@@ -98,11 +124,16 @@ def menu(file: Upload) -> Menu:
     return Menu(columns, likely[0] + 1 if len(likely) == 1 else None)
 
 
-@cached_locally
 def recording(origin: Origin) -> Recording:
+    """Not cached, since it takes a moment to pick, and could fill a third of the cache."""
     if isinstance(origin, str):
-        return as_recording(example_series(origin))
+        return _example(origin)
     return pick(_table(origin), origin.column or None, origin.options.missing)
+
+
+@cached_locally
+def _example(name: str) -> Recording:
+    return as_recording(example_series(name))
 
 
 @cached

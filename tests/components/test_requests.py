@@ -32,9 +32,9 @@ def test_a_name_that_another_site_could_own_is_refused_unless_listed(monkeypatch
 QUEUED = """
 import sys, flask, gunicorn.app.base
 from components import api
-from sgen_core.service.queue import FairQueue
+from sgen_core.service import queue
 
-api.queue, done, server = FairQueue(workers=1), [], flask.Flask("queued")
+queue.panels, done, server = queue.Lane(1, 8), [], flask.Flask("queued")
 server.register_blueprint(api.routes)
 server.add_url_rule("/ping/", "ping", lambda: "")
 
@@ -48,8 +48,8 @@ def work(name):
     api.in_turn(heavy)
     return " ".join(done)
 
-submit = api.queue._pool.submit
-api.queue._pool.submit = lambda job: (done or print("queued", flush=True), submit(job))[1]
+submit = queue.panels._threads.submit
+queue.panels._threads.submit = lambda job: (done or print("queued", flush=True), submit(job))[1]
 
 if sys.argv[1] == "waitress":
     from components import listening, web_server

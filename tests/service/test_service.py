@@ -1,4 +1,3 @@
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -10,7 +9,6 @@ import sgen_core as sg
 from sgen_core.service import budget, looks
 from sgen_core.service.backend import BoundedCache
 from sgen_core.service.cache import cached, key_of, store
-from sgen_core.service.queue import BusyError, FairQueue
 from sgen_core.studies.study import Study
 
 calls = []
@@ -75,19 +73,4 @@ def test_the_page_shows_the_series_that_python_gives():
 
 def test_work_over_the_budget_is_refused():
     with pytest.raises(budget.OverBudgetError, match="too large"):
-        looks.run(looks.Look(sg.RandomPerceptron(N=4000, rule="parallel")))
-
-
-def test_the_queue_refuses_past_its_limit_and_drops_work_whose_visitor_left():
-    queue, started, release = FairQueue(workers=1, places=1), threading.Event(), threading.Event()
-    with ThreadPoolExecutor() as pool:
-        first = pool.submit(queue.run, lambda: started.set() or release.wait(), lambda: False)
-        started.wait()
-        with pytest.raises(BusyError):
-            queue.run(partial(slow_square, 1), lambda: False)
-        release.set()
-        assert first.result()
-    with pytest.raises(BusyError):
-        queue.run(partial(slow_square, 2), lambda: True)
-    assert queue.run(partial(slow_square, 3), lambda: False) == 9
-    assert calls == [3]
+        looks.run(looks.Look(sg.Network(N=4000, alpha=128, gamma=64)))

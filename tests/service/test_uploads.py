@@ -52,7 +52,7 @@ def test_only_its_owner_replaces_an_upload_and_only_by_a_readable_file():
 
 
 def test_a_full_shelf_refuses_a_file_and_keeps_the_others():
-    files = Shelf(max_bytes=3 * MB)
+    files = Shelf(max_bytes=3 * MB - 1)
     first, second = files.keep(b"a" * MB), files.keep(b"b" * MB)
     with pytest.raises(RefusalError, match="no room"):
         files.keep(b"c" * MB)
