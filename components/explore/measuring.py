@@ -7,6 +7,7 @@ from typing import Any
 
 from sgen_core.charts import Offer, View
 from sgen_core.models.model import Model
+from sgen_core.models.wiring import DenseLayer
 from sgen_core.service import looks
 from sgen_core.theory.orbit import predict
 
@@ -30,6 +31,8 @@ def measured(
 
 def is_still(model: Model) -> bool:
     """Below onset. With a bias, a large wave can live there all the same."""
+    if isinstance(model.wiring, DenseLayer):  # which moves, or not, with no onset to tell by
+        return False
     return model.true_gain <= 1 and (model.is_classic or not predict(model).survivors)
 
 

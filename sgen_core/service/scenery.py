@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ..charts import Colour
 from ..models.model import Model
 from ..models.portrayal import weights_by_distance
+from ..models.wiring import DenseLayer
 from ..studies.mode_meter import SILENT, ModeMeter
 from ..theory.wells import potential
 from .looks import Look
@@ -40,7 +41,9 @@ def cell_places(look: Look) -> np.ndarray:
 
 def edge_of(model: Model) -> float:
     """The size that values are drawn up to. It ignores the gain, so that growth and decay show."""
-    return 1.15 * (float(np.abs(getattr(model, "readout", 1)).sum()) or 1) + 2 * model.sigma
+    # A trained layer's output weights are large and cancel, and its series is scaled to ±1.
+    readout = 1 if isinstance(model.wiring, DenseLayer) else getattr(model, "readout", 1)
+    return 1.15 * (float(np.abs(readout).sum()) or 1) + 2 * model.sigma
 
 
 def scenery(look: Look, meter: ModeMeter, has_twin: bool) -> dict[str, Any]:

@@ -110,7 +110,7 @@ class Observation:
 
     @property
     def watched(self) -> int:
-        if self.unit is not None or self.model.is_ring:
+        if self.unit is not None or self.model.is_ring or not self.model.resonances:
             return self.unit or 0
         return max(self.model.resonances, key=lambda resonance: resonance.response).unit
 

@@ -14,7 +14,7 @@ from ..charts import Axis, Chart, Colour, Curve, Drawn, Points, Row, Trace, View
 from ..dynamics.lanes import fourier_sums
 from ..models.model import Model
 from ..models.parameters import ParameterError, whole_number
-from ..models.wiring import ModeLine, folded
+from ..models.wiring import DenseLayer, ModeLine, folded
 from ..theory.coherence import coherence_time
 from ..theory.orbit import predict
 from .observation import QUICK, Observation
@@ -169,6 +169,8 @@ def _interval(model: Model) -> int:
 def require_phase(model: Model) -> None:
     if not model.sigma:
         raise ParameterError("sigma", "must be above 0, since only noise makes the phase wander")
+    if isinstance(model.wiring, DenseLayer):
+        raise ParameterError("arch", "must have modes in its weights, whose phase can be followed")
     if not any(mode.oscillates for mode in predict(model).survivors):
         raise ParameterError("beta", "must be above the onset of an oscillation, to have a phase")
 
