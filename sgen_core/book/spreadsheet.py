@@ -8,13 +8,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import chain
 from typing import NamedTuple
 
 from ..charts.table import as_cell
 from ..errors import RefusalError
 from ..models.links import read_query, versioned, write_query
-from ..sweeps.results import read_columns, require_small
-from ..sweeps.tables import BOOKKEEPING, MOST_COLUMNS, PlainTable
+from ..sweeps.results import require_small
+from ..sweeps.tables import BOOKKEEPING, MOST_COLUMNS, PlainTable, linked_columns
 from ..sweeps.titles import is_setting
 from .book import HIDDEN, IN_WORDS, Book
 from .entries import FORMAT, MOST_ROWS, Entry, as_line, settings_in
@@ -80,19 +81,26 @@ def merged(book: Book, data: bytes) -> Merged:
         "Rows added: {}.": added or "none",
         "Rows given a note or a column: {}.": len(changed) - added,
         "Rows that keep the book's numbers, though the file's differ: {}.": differing,
+        "Cells left out, since they hold no number: {}.": _unreadable(table),
         "Columns left out, since they hold no numbers: {}.": ", ".join(words[:5]),
     }
     return Merged(changed, " ".join(text.format(what) for text, what in said.items() if what))
+
+
+def _unreadable(table: PlainTable) -> int:
+    readings = [name for name in table.values if not is_setting(name)]
+    pairs = (zip(table.columns[name], table.values[name], strict=True) for name in readings)
+    return sum(bool(cell) and math.isnan(number) for cell, number in chain.from_iterable(pairs))
 
 
 def _columns(data: bytes) -> dict[str, list[str]]:
     require_small(data)
     columns = {
         as_line(GUARD.sub("", name)): [as_line(GUARD.sub("", cell)) for cell in cells]
-        for name, cells in read_columns(data).items()
+        for name, cells in linked_columns(data).items()
     }
-    if not columns.get("link"):
-        raise RefusalError("it has no column of links, as a lab book has. Sweeps opens any table")
+    if not columns:
+        raise RefusalError("it is not a table with a column of links, as a lab book is")
     if len(columns["link"]) > MOST_ROWS:
         raise RefusalError(f"a lab book holds at most {MOST_ROWS:,} rows")
     if any(

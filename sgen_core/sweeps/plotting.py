@@ -76,7 +76,7 @@ def plot(
         thinned(chart).relinked(lambda row: explore_link(results, int(row)))
         for chart in view.charts
     ]
-    notes = [view.note]
+    notes = [*results.remarks, view.note]
     if charts[0].point_count < view.charts[0].point_count:
         notes.append("Of points that lie close together one is drawn, and all count in a fit.")
     if len(groups) > MOST_SERIES:

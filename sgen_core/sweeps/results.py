@@ -3,9 +3,11 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import dropwhile
 
 import numpy as np
 
@@ -31,6 +33,7 @@ class Results:
     study: str
     columns: dict[str, list[str]]  # as text
     values: dict[str, Floats] = field(default_factory=dict)  # the columns read as numbers so far
+    remarks: tuple[str, ...] = ()  # on how the file was read
 
     @cached_property
     def grid(self) -> list[str]:
@@ -134,12 +137,16 @@ def read_columns(data: bytes) -> dict[str, list[str]]:
     return dict(read_cells(data))
 
 
-def read_cells(data: bytes) -> list[tuple[str, list[str]]]:
-    """Each column with its name, which another may share."""
+def read_cells(data: bytes, heading: str = "") -> list[tuple[str, list[str]]]:
+    """Each column with its name, which another may share.
+
+    Lines above the first in which the pattern `heading` is found are passed over.
+    """
     from ..reading.encoding import decoded  # slow to import
 
     text = decoded(data)
     lines = [line for line in io.StringIO(text, newline="") if line.strip(f'{SEPARATORS}" \r\n')]
+    lines = list(dropwhile(lambda line: not re.search(heading, line), lines))
     separator = max(SEPARATORS, key=(lines[0] if lines else "").count)
     try:
         header, *rows = csv.reader(lines, delimiter=separator)
@@ -167,7 +174,8 @@ def results_of(columns: dict[str, list[str]]) -> Results:
 def _number(text: str, read: Callable[[str], float]) -> float:
     top, _, bottom = " ".join(text.split()).partition("/")  # any kind of space
     try:
-        value = read(top) / float(bottom or 1)
+        # A spreadsheet with decimal commas leaves as it was what it could not read.
+        value = (float(top) if math.isnan(number := read(top)) else number) / float(bottom or 1)
     except (ValueError, ZeroDivisionError):
         return math.nan
     return value if abs(value) < LARGEST else math.nan

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -13,14 +12,17 @@ import numpy as np
 from ..arrays import Floats
 from ..errors import RefusalError
 from ..models.parameters import PARAMETERS
+from ..reading.options import UnclearError
 from ..scans.points import MOST_POINTS
-from .results import LARGEST, MARKS_OF_A_SWEEP, Results, read_columns, require_small, results_of
+from .results import LARGEST, MARKS_OF_A_SWEEP, Results, read_cells, require_small, results_of
 from .titles import is_setting, title_of
 
 MOST_COLUMNS = 100
 FEWEST_TO_FIT = 3
+PLAINLY = "do that by saving it as plain CSV, with decimal points and no thousands marks"
 # Beside the numbers, in the tables that SGen Lab writes.
 BOOKKEEPING = ("id", "recorded", "note", "reason", "link", "lab_book")
+LINKS_HEADING = r'(?i)(^|[,;\t])[ "]*link[ "]*($|[,;\t\r])'
 ERROR = re.compile(r"±|\+/?-|(?<![a-z])(y?err(ors?)?|uncertainty|s[de]|sem|std|[dδ]y)\b", re.I)
 
 
@@ -40,7 +42,10 @@ class PlainTable(Results):
     def of_file(cls, data: bytes) -> Self:
         from ..reading.files import read_table  # slow to import
 
-        table = read_table(data)
+        try:
+            table = read_table(data)
+        except UnclearError as error:  # it asks for an option, and this page has none
+            raise RefusalError(f"{error}. Here, {PLAINLY}") from None
         kept = [k for k in range(len(table.columns)) if table.holds_numbers(k)]
         _require_narrow(len(kept))
         lengths = {len(table.columns[k]) for k in kept}
@@ -52,7 +57,8 @@ class PlainTable(Results):
         numbers[~(abs(numbers) < LARGEST)] = np.nan
         numbers = numbers[:, np.isfinite(numbers).any(axis=0)]
         values = dict(zip(_named([table.names[k] for k in kept]), numbers, strict=True))
-        return cls("", {"link": [""] * numbers.shape[1]}, values)
+        strays = (f"{table.strays[k]!r} is not a number." for k in kept if k in table.strays)
+        return cls("", {"link": [""] * numbers.shape[1]}, values, (*table.notes, *strays))
 
     @cached_property
     def axes(self) -> list[str]:
@@ -141,12 +147,20 @@ class PlainTable(Results):
 def open_table(data: bytes) -> Results:
     """A sweep's results, or else any table of numbers."""
     require_small(data)
-    columns = {}
-    with suppress(RefusalError):
-        columns = read_columns(data)
+    columns = linked_columns(data)
     if all(map(columns.get, MARKS_OF_A_SWEEP)):
         return results_of(columns)
-    return PlainTable.of_cells(columns) if columns.get("link") else PlainTable.of_file(data)
+    return PlainTable.of_cells(columns) if columns else PlainTable.of_file(data)
+
+
+def linked_columns(data: bytes) -> dict[str, list[str]]:
+    """Of a table that has a column of links, under any title; none for any other file."""
+    try:
+        cells = read_cells(data, LINKS_HEADING)
+    except RefusalError:
+        return {}
+    columns = {name.lower() if name.lower() in BOOKKEEPING else name: one for name, one in cells}
+    return columns if columns.get("link") else {}
 
 
 def _require_narrow(columns: int) -> None:

@@ -102,6 +102,16 @@ def test_the_csv_comes_back_from_a_spreadsheet(separator, decimal, encoding):
     assert in_sweeps.numbers("width").tolist() == table.width.tolist()
 
 
+def test_a_title_above_it_and_cells_that_a_spreadsheet_could_not_read():
+    text = "sep=;\nMy results\nN;width;width_error;Link\n5;0,25;4.3e-05;N=5\n6;oops;0,01;N=6\n"
+    changed, message = merged(EMPTY, text.encode())
+    assert [entry.values for entry in changed.values()] == [
+        {"N": 5, "width": 0.25, "width_error": 4.3e-5},
+        {"N": 6, "width_error": 0.01},
+    ]
+    assert "hold no number: 1." in message
+
+
 def test_a_file_adds_to_the_book_and_takes_nothing_away():
     book = Book.read(ROWS)
     table = pd.read_csv(io.StringIO(to_csv(book)), dtype={"note": str, "gain": str})
@@ -181,8 +191,8 @@ def test_a_damaged_row_or_a_later_one_costs_no_other(text):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"", "not a table"),
-        (b"x,y\n1,2\n", "no column of links"),
+        (b"", "column of links"),
+        (b"x,y\n1,2\n", "column of links"),
         (b"link,lab_book\nN=5,2\n", "later version"),
         (b"link,N\nhello,2\n", "key=value"),
         (b"link,N\n" + b"N=5,5\n" * (MOST_ROWS + 1), "at most 1,000 rows"),

@@ -58,6 +58,14 @@ def test_a_third_column_that_cannot_be_an_error_is_not_taken_for_one(text):
     assert open_table(text.encode()).error_of("y") == ""
 
 
+def test_what_the_reader_left_out_is_told():
+    view = usual_view(
+        open_table(b'N,y\n50,1.5\n100,about 2\n200,3.5\n400,4.5\n"1,600",5\n'), "none"
+    )
+    assert "1,600" in view.note
+    assert "'about 2' is not a number" in view.note
+
+
 def test_a_strangers_columns_keep_their_names():
     table = open_table(b"R,D,D\n1,2,7\n2,3,8\n3,4,9\n")
     assert list(listing(table, 5)) == ["R", "D", "D (3)"]
@@ -73,7 +81,12 @@ def test_a_setting_makes_series_only_if_it_does_not_just_follow_x():
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"), [(b"1\n2\n3\n", "two columns"), (b"a,b\nc,d\n", "no column of numbers")]
+    ("data", "cause"),
+    [
+        (b"1\n2\n3\n", "two columns"),
+        (b"x\ty\n1\t2,125\n2\t3,375\n", "2,125.*plain CSV"),
+        (b"a,b\nc,d\n", "no column of numbers"),
+    ],
 )
 def test_what_cannot_be_plotted_is_refused(data, cause):
     with pytest.raises(sg.RefusalError, match=cause):
