@@ -67,7 +67,8 @@ const whole = (named) =>
   Object.fromEntries(Object.entries(named).map((pair) => pair.map((text) => text.replace(/\p{Cs}/gu, "?"))));
 
 function post(action, rows = texts("row"), more = {}) {
-  const page = { link: explore.link ?? "", site: new URL("./", location).href };
+  const decimal = (1.5).toLocaleString()[1];
+  const page = { link: explore.link ?? "", site: new URL("./", location).href, decimal };
   return answer(`api/book/${action}`, { rows: whole(rows), texts: whole({ ...texts("choice"), ...page, ...more }) });
 }
 

@@ -167,7 +167,7 @@ def hand_in(book: Book, texts: dict[str, str]) -> dict[str, str]:
 @_posted
 def save(book: Book, texts: dict[str, str]) -> dict[str, str]:
     # The mark tells spreadsheets that the Greek letters are UTF-8.
-    return {"text": "\ufeff" + to_csv(_as_allowed(book, texts))}
+    return {"text": "\ufeff" + to_csv(_as_allowed(book, texts), texts.get("decimal") == ",")}
 
 
 @_posted

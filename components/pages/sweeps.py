@@ -33,6 +33,8 @@ STORED = "sgen-sweep"  # in the tab's storage
 AN_EXAMPLE = {"results": EXAMPLE, "file": "An example"}
 
 PURPOSE = "A sweep repeats one measurement over many settings. Plot its results, and fit a law."
+CLICK = "Click a point to open its model in Explore."
+NO_MODELS = "Choose the columns to plot, and a law to fit."
 
 
 def layout(query: Mapping[str, str]) -> Component:
@@ -62,7 +64,7 @@ def layout(query: Mapping[str, str]) -> Component:
     points = html.Section(
         [html.H2("Points"), html.Div(id="sweeps-points")], className="panel", id="sweeps-listing"
     )
-    chart = panel_frame("sweep", "Sweep", "Click a point to open its model in Explore.")
+    chart = panel_frame("sweep", "Sweep", CLICK)
     panels = html.Div([chart, points], className="panels")
     stage = [introduction(PURPOSE), html.Div(id="sweeps-alerts"), panels]
     aside = html.Aside(rail, className="rail", **attributes(aria_label="File and plot"))
@@ -161,7 +163,7 @@ def open_file(chosen: dict[str, Any] | None, kept: dict[str, str] | None) -> dic
         "x": _options(titled(results, results.axes), kept.get("x")),
         "y": _options(titled(results, results.quantities), kept.get("y")),
         "error": _options(_error_choices(results), kept.get("error")),
-        "errors_are_known": any(results.columns["link"]),
+        "errors_are_known": bool(results.study) or results.has_links,
     }
     return {"alert": alert, "opened": opened}
 
@@ -183,9 +185,10 @@ def _table(results: Results) -> list[Component]:
     rows = []
     for row in range(min(count, LISTED)):
         link = explore_link(results, row)
-        opener = html.Td(html.A("Explore", href=f"./?{link}") if link else None)
-        rows.append(html.Tr([opener, *(html.Td(cells[row]) for cells in columns.values())]))
-    head = html.Thead(html.Tr(list(map(html.Th, ["Model", *columns]))))
+        opener = [html.A("Explore", href=f"./?{link}") if link else None] * results.has_links
+        cells = [*opener, *(column[row] for column in columns.values())]
+        rows.append(html.Tr([html.Td(cell) for cell in cells]))
+    head = html.Thead(html.Tr(list(map(html.Th, ["Model"] * results.has_links + [*columns]))))
     more = [html.P(f"The first {LISTED} of {count:,}.", className="note")] * (count > LISTED)
     return [html.Table([head, html.Tbody(rows)]), *more]
 
@@ -199,12 +202,15 @@ def sweep_view(query: Mapping[str, str]) -> View:
     if query["results"] == EXAMPLE:
         study = tomllib.loads(EXAMPLE_STUDY)
         script = f'{HEADING}\nstudy = {study}\ntable = sg.sweep(study, "example-sweep")\n'
-    elif any(results.columns["link"]):
+    elif results.has_links:
         script = f"import pandas as pd\n\ntable = pd.read_csv({name!r})\n"
     else:  # no one line of Python reads every layout
         points = {key: results.texts(key) for key in (x, y)}
         script = f"import pandas as pd\n\ntable = pd.DataFrame({points}).apply(pd.to_numeric)\n"
-    return replace(view, caption=name, script=f"{script}print(table[{[x, y]!r}])\n")
+    script += f"print(table[{[x, y]!r}])\n"
+    return replace(
+        view, caption=name, script=script, hint=CLICK if results.has_links else NO_MODELS
+    )
 
 
 PAGE = Page("sweeps", "Sweeps", layout, order=4)

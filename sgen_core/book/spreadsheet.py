@@ -21,7 +21,7 @@ from .book import HIDDEN, IN_WORDS, Book
 from .entries import FORMAT, MOST_ROWS, Entry, as_line, settings_in
 
 ID = re.compile(r"r[0-9a-z-]{4,40}")  # with a letter first, so that no spreadsheet sees a number
-GUARD = re.compile(r"(?:^|(?<=;))'(?=\s*[-=+@'])")
+GUARD = re.compile(r"(?:^|(?<=[;,]))'(?=\s*[-=+@'])")
 
 
 class Merged(NamedTuple):
@@ -29,27 +29,32 @@ class Merged(NamedTuple):
     message: str
 
 
-def to_csv(book: Book) -> str:
+def to_csv(book: Book, decimal_comma: bool = False) -> str:
+    """Where decimals follow a comma, spreadsheets expect semicolons between the cells."""
+    separator, decimal = (";", ",") if decimal_comma else (",", ".")
     table, entries = book.table, book.entries.values()
     columns = {
         "id": list(map(_guarded, book.entries)),
         "recorded": [_guarded(entry.recorded) for entry in entries],
-        **{_guarded(name): table.texts(name) for name in table.values},
+        **{
+            _guarded(name): [text.replace(".", decimal) for text in table.texts(name)]
+            for name in table.values
+        },
         **{key: list(map(_guarded, table.texts(key))) for key in IN_WORDS if key in table.columns},
         "note": [_guarded(entry.note) for entry in entries],
-        "link": [_guarded(entry.link) for entry in entries],
+        "link": [as_cell(entry.link) for entry in entries],
         "lab_book": [str(FORMAT)] * len(entries),
     }
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([columns, *zip(*columns.values(), strict=True)])
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows([columns, *zip(*columns.values(), strict=True)])
     return text.getvalue()
 
 
 def _guarded(text: str) -> str:
-    """Also where a spreadsheet parts the cells at semicolons."""
-    return ";".join(
-        f"'{part}" if part.lstrip().startswith("'") else as_cell(part) for part in text.split(";")
-    )
+    """No part of it is a formula, at whichever mark a spreadsheet parts the cells."""
+    parts = re.split("(?<=[;,])", text)
+    return "".join(f"'{one}" if one.lstrip().startswith("'") else as_cell(one) for one in parts)
 
 
 def merged(book: Book, data: bytes) -> Merged:

@@ -83,7 +83,7 @@ def plot(
         notes.append(f"Only the first {MOST_SERIES} of {len(groups)} series are drawn.")
     if error not in ("", f"{up}_error"):
         notes.append(f"The errors are those of the column “{error}”.")
-    if view.readings and any(results.columns["link"]):
+    if view.readings and results.has_links:
         notes.append(SHARED_NOISE)
     return replace(view, charts=charts, note=" ".join(filter(None, notes)))
 

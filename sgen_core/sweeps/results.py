@@ -69,6 +69,10 @@ class Results:
         settings = [name for name in given if any(self.columns.get(name, ()))]
         return [*settings, *list(filter(self.error_of, self.quantities))[:2]]
 
+    @cached_property
+    def has_links(self) -> bool:
+        return any(self.columns["link"])
+
     def title(self, name: str) -> str:
         return title_of(name)
 

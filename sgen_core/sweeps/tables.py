@@ -63,7 +63,7 @@ class PlainTable(Results):
     @cached_property
     def axes(self) -> list[str]:
         """Settings come first, led by the one with the most values."""
-        settings = list(filter(is_setting, self._plotted)) if self._has_links else []
+        settings = list(filter(is_setting, self._plotted)) if self.has_links else []
         rank = {key: k for k, key in enumerate(PARAMETERS)}  # N, rather than the K that follows it
         settings.sort(key=lambda name: (-len(set(self.texts(name))), rank.get(name, len(rank))))
         return list(dict.fromkeys([*settings, *self._plotted]))
@@ -94,7 +94,7 @@ class PlainTable(Results):
 
     def title(self, name: str) -> str:
         """In someone else's table, R is no amplitude and D no diffusion."""
-        return title_of(name) if self._has_links else name
+        return title_of(name) if self.has_links else name
 
     def error_of(self, name: str) -> str:
         """By its name; or, in a table of just three columns, the last, if it could be one."""
@@ -120,10 +120,6 @@ class PlainTable(Results):
             if len(groups) > count and 2 * fitted > len(x):
                 keys, count = [*keys, key], len(groups)
         return keys
-
-    @cached_property
-    def _has_links(self) -> bool:
-        return any(self.columns["link"])
 
     @cached_property
     def _settings(self) -> list[str]:

@@ -102,6 +102,12 @@ def test_the_csv_comes_back_from_a_spreadsheet(separator, decimal, encoding):
     assert in_sweeps.numbers("width").tolist() == table.width.tolist()
 
 
+def test_the_csv_is_written_for_the_visitors_spreadsheet():
+    text = post("save", decimal=",")["text"]
+    assert ";0,123;" in text
+    assert_same(merged(EMPTY, text.encode()).changed, Book.read(ROWS).entries)
+
+
 def test_a_title_above_it_and_cells_that_a_spreadsheet_could_not_read():
     text = "sep=;\nMy results\nN;width;width_error;Link\n5;0,25;4.3e-05;N=5\n6;oops;0,01;N=6\n"
     changed, message = merged(EMPTY, text.encode())
@@ -126,9 +132,9 @@ def test_a_file_adds_to_the_book_and_takes_nothing_away():
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.text("=+-@';,\" \t\n1aσ<", max_size=8).map(as_line))
-def test_a_note_is_no_formula_in_any_spreadsheet_and_comes_back_as_it_was(note):
-    text = to_csv(Book.read(noted(note)))
+@given(st.text("=+-@';,\" \t\n1aσ<", max_size=8).map(as_line), st.booleans())
+def test_a_note_is_no_formula_in_any_spreadsheet_and_comes_back_as_it_was(note, decimal_comma):
+    text = to_csv(Book.read(noted(note)), decimal_comma)
     for separator in ",;":
         cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
         assert not [cell for cell in cells if cell.lstrip().startswith(tuple("=+-@"))]
