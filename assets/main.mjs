@@ -9,6 +9,7 @@ import { Leader } from "./leader.mjs";
 import { turnByClicker } from "./lesson.mjs";
 import { followSources, refreshPlots } from "./panel.mjs";
 import "./saving.mjs";
+import { announce } from "./server.mjs";
 import { Share, copy } from "./share.mjs";
 import { listen } from "./sound.mjs";
 import { runOrStop } from "./verdicts.mjs";
@@ -45,7 +46,11 @@ const CLICKS = {
   "[data-dialog]": (button) => document.getElementById(button.dataset.dialog).showModal(),
   "[data-copy]": (button) => copy(document.getElementById(button.dataset.copy).textContent, button),
   "[data-export]": (button) => (button.closest("#panel-playback") ? saveRunning(explore.player, button) : exportPanel(button)),
-  "[data-book]": async (button) => (await import("./book.mjs")).act(button, explore),
+  "[data-book]": (button) =>
+    import("./book.mjs").then(
+      ({ act }) => act(button, explore),
+      () => announce("The lab book could not be fetched. Reload the page once the server is back."),
+    ),
   "#copy-link": (button) => share.copyLink(button),
   "#copied-offer": offerSaving,
   "#lead": lead,
