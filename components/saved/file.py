@@ -12,6 +12,7 @@ from dash import html
 from dash.development.base_component import Component
 
 from sgen_core import html_file
+from sgen_core.errors import RefusalError
 from sgen_core.service import packing
 
 from ..addresses import reach_at
@@ -101,10 +102,13 @@ def file_name(title: str) -> str:
 
 def _live_copy(address: str) -> dict[str, Any]:
     """Where Explore is, less any password; and whether only its own computer can reach it."""
-    parts = urlsplit(address)
+    try:
+        parts = urlsplit(address)
+    except ValueError as error:
+        raise RefusalError(f"the link's address cannot be read ({error})") from error
     if parts.scheme not in ("http", "https") or not parts.hostname:
         parts = urlsplit(f"http://{LOOPBACK}:{FIRST_PORT}/")
-    host, folder = parts.netloc.rpartition("@")[2], parts.path.rpartition("/")[0]
+    host, folder = parts.netloc.rpartition("@")[2], parts.path.removesuffix("/papers").rstrip("/")
     reach = reach_at(f"{parts.scheme}://{host}{folder}/")
     return {"live": reach.base, "isLocal": reach.is_only_here}
 

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from ..explore.answers import ANSWERS
 from ..explore.catalogue import CONTROLS
 from ..explore.controls import Slider
 from ..explore.lesson_card import TWINS
@@ -9,7 +10,7 @@ from ..explore.lesson_link import CHOICE, LESSON, SENDERS, STEP, TRIED, find_les
 from ..explore.scene import Scene
 from ..lessons import Step
 from .sliders import STOPS, between, moved, value_of, variable
-from .states import State, opened
+from .states import State, hides_its_own, opened
 
 USUAL_STOPS = 9
 
@@ -18,6 +19,8 @@ def whole_lesson(scene: Scene, count: int | None) -> list[State]:
     """With the scene's own step first."""
     name, count = scene[LESSON], USUAL_STOPS if count is None else STOPS.check(count)
     kept = {key: text for key, text in scene.chosen.items() if key in SENDERS}
+    if hides_its_own(scene):
+        kept.pop(ANSWERS.key, None)
     steps = [
         _step_states(step, step_link(name, number, **kept), count)
         for number, step in enumerate(find_lesson(name).steps, 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from math import isclose
 
 from sgen_core.errors import RefusalError
 from sgen_core.models.parameters import Parameter, ParameterError
@@ -37,13 +38,13 @@ def value_of(scene: Scene, key: str) -> float:
 
 
 def moved(scene: Scene, values: Mapping[str, float]) -> Scene:
-    """With these values typed in, in the controls' own order: N first, since others follow it."""
-    for key in filter(values.__contains__, CONTROLS):
+    """With these values typed in. N goes first, since others follow it, and β last."""
+    for key in sorted(values, key=lambda key: (key != "N", key in ("beta", "gain"))):
         if value_of(scene, key) != values[key]:
             scene, refusals = apply_edit(scene, key, CONTROLS[key].parameter.format(values[key]))
             if refusals:
                 raise RefusalError(refusals[0].partition(". Keeping ")[0])
-    if any(value_of(scene, key) != value for key, value in values.items()):
+    if not all(isclose(value_of(scene, key), values[key], rel_tol=1e-5) for key in values):
         raise RefusalError(f"{' and '.join(values)} cannot both be varied: one sets the other")
     return scene
 

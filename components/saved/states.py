@@ -10,6 +10,7 @@ from sgen_core.models.links import write_query
 
 from ..explore.answers import ANSWERS, REVEAL, state_of
 from ..explore.explorer import apply_edit, open_link
+from ..explore.lesson_link import STEP, step_of
 from ..explore.scene import Scene
 from .sliders import STOPS, Stops, chosen_stops, moved, value_of
 
@@ -65,6 +66,12 @@ def _nearest(stops: Sequence[float], value: float) -> float:
     return min(stops, key=lambda stop: abs(stop - value))
 
 
+def hides_its_own(scene: Scene) -> bool:
+    """Whether it is a lesson's step that hides the answers, and so for that step only."""
+    step = step_of(scene)
+    return bool(step and ANSWERS.key in step.pairs)
+
+
 def with_revealed(states: list[State]) -> list[State]:
     """And a twin of each whose answers are hidden, to which "Reveal the answers" leads."""
     twins = {
@@ -72,10 +79,13 @@ def with_revealed(states: list[State]) -> list[State]:
         for state in states
         if state_of(state.scene) == "hidden"
     }
+
+    def onward(twin: State, to: State) -> State:
+        is_next_step = to.scene[STEP] != twin.scene[STEP]
+        return to if is_next_step and hides_its_own(to.scene) else twins.get(to, to)
+
     for state, twin in twins.items():
-        twin.presses = {name: twins.get(to, to) for name, to in state.presses.items()}
-        twin.slides = {
-            name: [twins.get(to, to) for to in row] for name, row in state.slides.items()
-        }
+        twin.presses = {name: onward(twin, to) for name, to in state.presses.items()}
+        twin.slides = {name: [onward(twin, to) for to in row] for name, row in state.slides.items()}
         state.presses = state.presses | {REVEAL.key: twin}
     return [*states, *twins.values()]

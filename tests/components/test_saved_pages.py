@@ -19,6 +19,7 @@ import app
 import sgen_core as sg
 from components import api
 from components.explore import presets
+from components.explore.answers import are_hidden
 from components.explore.lesson_link import find_lesson
 from components.lessons import lesson_files
 from components.saved import bundle, command, site
@@ -203,6 +204,7 @@ def test_stops(wish, stops):
         (["arch=random-network", "--vary", "N=20,3000"], "at most 2,000"),
         (["N=50&sgima=1"], "sgima is not a key"),
         (["N=fifty"], "N must be"),
+        ([f"http://[/?{LINK}"], "address cannot be read"),
         (["hello"], "key=value"),
         (["lesson=none"], "lesson must be one"),
         (["lesson=onset", "--vary", "sigma"], "its own sliders"),
@@ -278,6 +280,22 @@ def test_a_student_can_go_through_a_whole_saved_lesson(name):
         following = state["presses"].get("lesson-next")
         state = None if following is None else states[following]
     assert state is None
+
+
+@pytest.mark.parametrize(("sent", "later"), [("", True), ("&answers=hidden", False)])
+def test_a_step_hides_answers_for_itself_and_a_sender_until_they_are_revealed(
+    tmp_path, monkeypatch, sent, later
+):
+    own = "" if sent else "&answers=hidden"
+    (tmp_path / "louder.txt").write_text(LESSON.replace("sigma=0.01", f"sigma=0.01{own}"))
+    monkeypatch.setenv("SGEN_LESSONS", str(tmp_path))
+    states = experiment_page(f"lesson=louder{sent}", stops=2).states
+    revealed = states[states[0]["presses"]["answers"]]
+    tried, following = (states[revealed["presses"][f"lesson-{name}"]] for name in ("try", "next"))
+    hidden = [
+        are_hidden(opened(state["link"])) for state in (states[0], revealed, tried, following)
+    ]
+    assert hidden == [True, False, False, later]
 
 
 def test_what_a_lesson_tries_acts_on_the_system_as_it_runs(publish, tmp_path):
