@@ -9,7 +9,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import quote, urlencode, urlsplit
 
 import driving
 import numpy as np
@@ -25,6 +25,18 @@ FIGURES = ["noisy-16", "noisy-8", "noisy-4"]
 AS_A_BROWSER = {"Accept-Encoding": "gzip"}
 FASTEST_FRAME = 1 / 60
 FIRST_PIECE, LATER_PIECES, RESERVE, GAPS = 0.8, 4, 0.45, (0.03, 1)  # as in assets/runner.mjs
+MATRIX, WAVES = "arch=random-network&N=2000", "arch=row-modes&N=10000&K=131&gamma=128&gain=2"
+MODES = ",".join(map(str, range(30, 4900, 77)))
+DEAR = [
+    f"{WAVES}&sigma=0.01",
+    f"{MATRIX}&pin={quote(MATRIX)}",
+    f"arch=committee&N=10000&K={MODES}&gain=2&sigma=0.01",
+    "arch=network&N=10000&alpha=128&gamma=64&gain=2",
+    "arch=toeplitz&N=10000&K=131&gain=2&sigma=0.1",
+    "arch=random-network&N=1000&gain=2",
+    "arch=random-perceptron&N=10000&gain=1.01&sigma=0.01",
+    "N=10000&K=131&gain=1.001&sigma=0.01",
+]
 
 
 @dataclass
@@ -43,14 +55,19 @@ class Student:
         self.connection = http.client.HTTPConnection(urlsplit(address).netloc, timeout=60)
         self.random = random.Random(number)
         self.link, self.panels, self.tally = f"sigma=0.05&seed={number}", [], Tally()
-        self.has_moved = threading.Event()
+        self.has_moved, self.headers = threading.Event(), dict(AS_A_BROWSER)
 
     def get(self, path, **query):
-        self.connection.request("GET", f"/{path}?{urlencode(query)}", headers=AS_A_BROWSER)
+        return self.send("GET", f"{path}?{urlencode(query)}")
+
+    def send(self, method, path, body=None, headers=()):
+        self.connection.request(method, f"/{path}", body, self.headers | dict(headers))
         response = self.connection.getresponse()
         body = response.read()
         if response.status != 200:
-            raise RuntimeError(f"{response.status} for {path} {query}")
+            raise RuntimeError(f"{response.status} for {path}")
+        if cookie := response.getheader("Set-Cookie"):
+            self.headers["Cookie"] = cookie.partition(";")[0]
         self.size = len(body)
         return gzip.decompress(body) if response.getheader("Content-Encoding") else body
 
@@ -102,10 +119,15 @@ class Student:
             time.sleep(0.15)
             self.rest(min(until, time.monotonic() + self.random.uniform(1, 4)))
 
+    def dear_link(self):
+        return f"{self.random.choice(DEAR)}&seed={self.random.randrange(10**6)}"
+
     def labour(self, until):
         while time.monotonic() < until:
             seed = self.random.randrange(10**6)
-            if seed % 2:
+            if seed % 3 == 2:
+                self.get("api/frame", link=self.dear_link())
+            elif seed % 3:
                 link = f"N=500&sigma=0.1&tau=0.025&seed={seed}"
                 self.complete(until, "panel", [{"name": "escape", "link": link}])
             else:
