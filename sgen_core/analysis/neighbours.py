@@ -44,7 +44,9 @@ class Cloud:
     def neighbours(self, centres: Integers, others: Integers, radius: float) -> Integers:
         """How many of the others lie within a radius of each centre."""
         points, columns = self.at(centres).astype("f4"), self.at(others).T.astype("f4", order="C")
-        return _count(points, centres, columns, others, self.theiler, radius**2)
+        squares, counts = np.empty(len(others), "f4"), np.empty(len(centres), np.int64)
+        _count(points, centres, columns, others, self.theiler, radius**2, squares, counts)
+        return counts
 
     def share_with_neighbours(self, radius: float) -> float:
         return float(
@@ -114,17 +116,22 @@ class Cloud:
 
 @kernel
 def _count(
-    points: Floats, centres: Integers, columns: Floats, others: Integers, window: int, limit: float
-) -> Integers:
-    counts, squares = np.zeros(len(points), np.int64), np.empty_like(columns[0])
+    points: np.ndarray,
+    centres: Integers,
+    columns: np.ndarray,
+    others: Integers,
+    window: int,
+    limit: float,
+    squares: np.ndarray,
+    counts: Integers,
+) -> None:
     for i in range(len(points)):
-        squares[:] = 0
         for d in range(len(columns)):
-            column, value = columns[d], points[i, d]
+            value = points[i, d]
             for j in range(len(squares)):
-                squares[j] += (column[j] - value) * (column[j] - value)
+                gap = columns[d, j] - value
+                squares[j] = squares[j] + gap * gap if d else gap * gap
         within, centre = 0, centres[i]
         for j in range(len(squares)):
             within += (squares[j] <= limit) & (abs(others[j] - centre) > window)
         counts[i] = within
-    return counts

@@ -23,7 +23,7 @@ class Leaves(NamedTuple):
 
     coordinates: Floats  # (leaves, dims, WIDTH)
     boxes: Floats  # (leaves, dims, 2): the least and the greatest
-    places: np.ndarray  # (leaves, 2, WIDTH): how many vectors precede each, and its window
+    places: np.ndarray  # (leaves, 2, WIDTH): each vector's place in time, and `before_window`
 
     def part(self, first: int, count: int) -> "Leaves":
         return Leaves(*(array[first : first + count] for array in self))
@@ -45,6 +45,7 @@ class Tree:
         self.leaf_count = math.ceil(len(starts) / WIDTH)
         self.block_size = min(self.leaf_count, BLOCK_COORDINATES // (WIDTH * len(wanted)))
         self.block_count = math.ceil(self.leaf_count / self.block_size)
+        # For each vector, how many come before its Theiler window.
         self.before_window = np.searchsorted(starts, starts - theiler).astype(np.int32)
         # A split helps only the embeddings that have its coordinate, so the first count for more.
         self._order = self._sorted(weights=np.cumsum(wanted[::-1])[::-1].astype(float))

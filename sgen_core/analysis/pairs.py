@@ -23,8 +23,9 @@ from .pair_leaves import Tree
 DIMS = Parameter("dims", "Embedding dimensions", "", number=int, low=1, high=64, many=True)
 # A pass over the pairs of two leaves takes tens of nanoseconds. Tasks are short, so that Ctrl-C is
 # soon heard, and many, so that threads can share them.
-PASSES_PER_TASK, LEAVES_PER_TASK = 2**22, 64
+PASSES_PER_TASK, LEAVES_PER_TASK = 2**21, 64
 PASSES_FOR_DISTANCES = 4  # in each dimension, where a radius takes at most one
+LARGEST_DISTANCE = 1e150  # the squares of larger ones may overflow
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ def correlation_sum(
         raise ParameterError("dims", "must list at least one embedding dimension")
     if not len(radii) or radii.min() < 0:
         raise ParameterError("radii", "must be one or more distances, none negative")
+    if min(radii.max(), abs(x).max(initial=0)) > LARGEST_DISTANCE:
+        raise ParameterError("radii", f"must be at most {LARGEST_DISTANCE:g}; change the units")
     if len(x) < (needed := (max(dims) - 1) * delay + 2):
         raise ParameterError("x", f"must have {needed} values for this embedding, not {len(x)}")
     starts = _starts(times, len(x), len(x) - (min(dims) - 1) * delay)

@@ -78,6 +78,13 @@ def test_vectors_that_run_past_the_end_are_left_out_even_at_a_huge_radius(block)
         assert_literal(henon(400), [0.1, 1, 1e200], (2, 3, 5), 90, times=np.arange(400))
 
 
+def test_distances_whose_squares_overflow_are_beyond_any_radius_that_is_allowed():
+    x = [0, 1, 1e300, 1e300, -1e300]
+    assert sg.correlation_sum(x, [0, 1e150], dims=(1,)).pairs.tolist() == [[1, 2]]
+    with pytest.raises(sg.ParameterError, match=r"^radii must be at most"):
+        sg.correlation_sum(x, [1e300], dims=(1,))
+
+
 def test_memory_does_not_grow_with_the_embedding_dimension():
     x = henon(200_000)
     sg.correlation_sum(x[:100], [1])  # compiling is not counted
