@@ -10,9 +10,9 @@ import re
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, update_wrapper
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core.caching import FunctionCache, IndexDataCacheFile
@@ -21,6 +21,12 @@ from numba.core.serialize import dumps
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": True,
+}
 _RELATIVE_IMPORT = re.compile(r"^ *from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -85,7 +91,7 @@ class _KernelCache(FunctionCache):
 
 def _compiler(**options: Any) -> Callable[[Function], Function]:
     def compile_on_first_call(function: Function) -> Function:
-        compiled: Any = njit(nogil=True, error_model="numpy", **options)(function)
+        compiled: Any = njit(**_OPTIONS | options)(function)
         with suppress(RuntimeError):  # no folder can be written to, so every start compiles
             compiled._cache = _KernelCache(function)
         return compiled
@@ -93,8 +99,35 @@ def _compiler(**options: Any) -> Callable[[Function], Function]:
     return compile_on_first_call
 
 
+class _Helper:
+    """A part of kernels. It is compiled with no way in from Python, which would take as long again
+    as the function itself. A call from Python compiles a twin that has one."""
+
+    def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
+        self._within: Any = _compiler(no_cpython_wrapper=True, **options)(function)
+        self._twin = njit(**_OPTIONS | options)(function)
+        update_wrapper(self, function)
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._within._numba_type_
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._twin(*arguments)
+
+
+def _helpers(**options: Any) -> Callable[[Function], Function]:
+    def helper(function: Function) -> Function:
+        return cast(Function, _Helper(function, options))
+
+    return helper
+
+
 kernel = _compiler()
 # For helpers of inner loops, whose values must stay in registers.
-inlined = _compiler(forceinline=True)
+inlined = _helpers(forceinline=True)
+# For a part that makes no array and returns none, and so need not count references to them.
+# Counting is slow to compile and to run.
+part = _helpers(_nrt=False)
 # For dot products alone, which vectorise only if their terms may be added in any order.
 reordering_kernel = _compiler(fastmath={"contract", "reassoc"})

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
-from numba.extending import models, overload, register_model
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 from .jit import kernel
 
@@ -26,7 +26,8 @@ intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrin
 @kernel
 def aligned_zeros(count: int) -> np.ndarray:
     """Starting on a cache line: a store that straddles two is slow to read back."""
-    room = np.zeros(count + 8)
+    room = np.empty(count + 8)
+    room[:] = 0
     first = (64 - np.int64(room.ctypes.data) % 64) // 8
     return room[first : first + count]
 
@@ -82,16 +83,20 @@ def _llvm(name: str) -> Callable[..., Any]:
 
 
 def _define_operator(python: Any, in_place: Any, on_floats: str, on_integers: str) -> None:
-    @intrinsic
-    def apply(typing: Any, a: Any, b: Any) -> Any:
-        name = on_floats if _common_type(a, b).dtype == types.float64 else on_integers
-        return _elementwise(lambda builder, x, y: getattr(builder, name)(x, y), a, b)
+    """Typed and emitted directly: an overload would compile a function for each pair of types."""
 
-    def for_packs(a, b):  # type: ignore[no-untyped-def]  # numba wants the signatures identical
-        return (lambda a, b: apply(a, b)) if isinstance(_common_type(a, b), PackType) else None
+    def result_type(a: Any, b: Any) -> Any:
+        return common if isinstance(common := _common_type(a, b), PackType) else None
 
-    overload(python)(for_packs)
-    overload(in_place)(for_packs)
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        name = on_floats if signature.return_type.dtype == types.float64 else on_integers
+        _, code = _elementwise(lambda builder, x, y: getattr(builder, name)(x, y), *signature.args)
+        return code(context, builder, signature, values)
+
+    for function in (python, in_place):
+        type_callable(function)(lambda _: result_type)
+        for pair in (PackType, PackType), (PackType, types.Number), (types.Number, PackType):
+            lower_builtin(function, *pair)(generate)
 
 
 _define_operator(operator.add, operator.iadd, "fadd", "add")
@@ -193,6 +198,18 @@ def load(typing: Any, array: Any, row: Any) -> Any:
 
     def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
         return builder.load(_row_pointer(context, builder, array, *values), align=8)
+
+    return (PackType(array.dtype)(array, types.int64), generate) if array.layout == "C" else None
+
+
+@intrinsic
+def load_from(typing: Any, array: Any, first: Any) -> Any:
+    """The WIDTH numbers from place `first` on, wherever that lies in a row."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        place = builder.gep(context.make_array(array)(context, builder, values[0]).data, values[1:])
+        pack = context.get_value_type(signature.return_type)
+        return builder.load(builder.bitcast(place, pack.as_pointer()), align=8)
 
     return (PackType(array.dtype)(array, types.int64), generate) if array.layout == "C" else None
 

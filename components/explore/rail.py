@@ -18,6 +18,7 @@ from sgen_core.service.budget import PAGE_PARAMETERS
 
 from ..view import attributes
 from .controls import Box, Choice, Control, Menu, Option, Patch, Slider, geometric_stops
+from .neuron_sliders import DriveSlider, GainSlider
 from .scene import MODE, SIGNAL, UNIT, Scene
 
 MOST_LISTED_MODES = 16
@@ -43,17 +44,28 @@ class Field:
 
     def get(self, scene: Scene) -> Any:
         value = getattr(scene.model, self.key)
-        return value[_selected(scene, value)] if isinstance(value, tuple) else value
+        return value[self._place(scene, value)] if isinstance(value, tuple) else value
 
     def set(self, scene: Scene, value: Any) -> Scene:
         old = getattr(scene.model, self.key, None)
         if isinstance(old, tuple):
-            at = _selected(scene, old)
+            at = self._place(scene, old)
             value = (*old[:at], value, *old[at + 1 :])
         model = scene.model.changed(self.key, value)
         if self.key != "beta" and model.beta != scene.model.beta and model.gain:
             model = model.replace(gain=float(f"{model.gain:.6g}"))  # for a readable link
         return scene.with_model(model)
+
+    def _place(self, scene: Scene, values: tuple[Any, ...]) -> int:
+        """An output weight is that of the selected mode's hidden unit."""
+        if self.key == "out":
+            return _selected(scene, _wave_numbers(scene.model)) // _group(scene.model)
+        return _selected(scene, values)
+
+
+def _group(model: Model) -> int:
+    """How many modes come and go together: those of a hidden unit."""
+    return getattr(model, "per_unit", 1)
 
 
 def _selected(scene: Scene, values: tuple[Any, ...]) -> int:
@@ -107,24 +119,29 @@ class ModeList(Choice):
         listed = dict.fromkeys([*range(min(len(K), MOST_LISTED_MODES)), at])
         return {
             "mode": {"value": str(at + 1), "choices": [(str(m + 1), str(K[m])) for m in listed]},
-            "mode-add": {"disabled": len(K) >= _most_modes(scene.model)},
-            "mode-remove": {"disabled": len(K) == 1},
+            "mode-add": {"disabled": len(K) + _group(scene.model) > _most_modes(scene.model)},
+            "mode-remove": {"disabled": len(K) == _group(scene.model)},
         }
 
     def edit(self, scene: Scene, element: str, text: str) -> Scene:
         if element == self.key:
             return super().edit(scene, element, text)
         model, K = scene.model, _wave_numbers(scene.model)
-        at = _selected(scene, K)
-        keys = [key for key in model.link_keys() if PARAMETERS[key].many]
-        lists = {key: getattr(model, key) for key in keys if len(getattr(model, key)) == len(K)}
-        if element == "mode-add":
-            lists = {key: (*values, values[at]) for key, values in lists.items()}
-            lists["K"], at = (*K, _free_wave_number(K, model.N)), len(K)
+        size, is_added = _group(model), element == "mode-add"
+        groups, at = len(K) // size, _selected(scene, K) // size
+        lists = {key: getattr(model, key) for key in model.link_keys() if PARAMETERS[key].many}
+        changes: dict[str, Any] = {}
+        for key, values in lists.items():
+            each = len(values) // groups
+            first, end = at * each, (at + 1) * each
+            changes[key] = values + values[first:end] if is_added else values[:first] + values[end:]
+        if is_added:
+            for _ in range(size):
+                K = (*K, _free_wave_number(K, model.N))
+            changes["K"], at = K, groups
         else:
-            lists = {key: values[:at] + values[at + 1 :] for key, values in lists.items()}
-            lists["start"], at = "random", max(at - 1, 0)
-        return scene.with_model(model.replace(**lists)).with_option(MODE, at + 1)
+            changes["start"], at = "random", max(at - 1, 0)
+        return scene.with_model(model.replace(**changes)).with_option(MODE, at * size + 1)
 
 
 def _wave_numbers(model: Model) -> tuple[int, ...]:
@@ -178,7 +195,7 @@ SIZES = [*range(4, 100), *range(100, 500, 5), *geometric_stops(500, 10_000, 1.06
 SLIDERS: list[Control] = [
     Menu(Architecture("arch"), lambda _: {key: arch.title for key, arch in ARCHITECTURES.items()}),
     Slider(Field("N"), SIZES),
-    Slider(
+    GainSlider(
         Field("beta"),
         geometric_stops(0.4, 12, 1.01, digits=4),
         scale=_onset_in_phase,
@@ -192,21 +209,26 @@ SLIDERS: list[Control] = [
 ]
 _SPECIAL: dict[str, Control] = {
     "R": Slider(Field("R"), [step / 100 for step in range(201)]),
-    "bias": Slider(Field("bias"), [step / 50 for step in range(-100, 101)]),
-    "drive": Slider(Field("drive"), [0, *geometric_stops(0.01, 3, 1.06)]),
     "gain": Box(Gain("gain")),
     "start": Menu(Field("start"), _starts),
 }
-DETAILS: list[Control] = [
+NEURON: list[Control] = [
+    Choice(Field("transfer")),
+    Slider(Field("bias"), [step / 50 for step in range(-100, 101)]),
+    Slider(Field("drive"), [0, *geometric_stops(0.01, 3, 1.06)]),
+    DriveSlider(Field("drive_k"), ()),
+]
+MORE: list[Control] = [
     ModeList(
         Option(replace(MODE, label="Modes, by K"), lambda scene: bool(_wave_numbers(scene.model)))
     ),
     *(
         _SPECIAL.get(key) or _plain_control(parameter)
         for key, parameter in PARAMETERS.items()
-        if key not in {control.key for control in SLIDERS}
+        if key not in {control.key for control in (*SLIDERS, *NEURON)}
     ),
 ]
+DETAILS = [*NEURON, *MORE]
 VIEWING: list[Control] = [
     Choice(Option(SIGNAL)),
     Box(Option(UNIT, lambda scene: scene.model.is_ring)),

@@ -10,13 +10,15 @@ from collections.abc import Callable
 import numpy as np
 
 from ..arrays import Floats
-from ..jit import inlined, kernel
+from ..jit import inlined, kernel, part
 from ..models.model import Model
 from ..simd import WIDTH, Pack, aligned_zeros, fma, load, store
 from .fields import Stretch, fields_along, full_weights, readout_of
-from .line import dot
+from .orthonormal import four_sums, orthonormalise, project_out
 
-SPREAD = 16.0  # e-folds between the fastest and the slowest in a leg; a float holds 36
+# E-folds between the fastest and the slowest in a leg, of the 36 that a float holds: what is aimed
+# at, and beyond which the leg is run again in shorter ones.
+SPREAD, WIDEST_SPREAD = 16.0, 24.0
 MOST_LEGS = 64  # in a lap
 
 
@@ -30,14 +32,14 @@ def carrier(model: Model, weights: Floats, vectors: Floats) -> Callable[[Stretch
     """Carries orthonormal disturbances through `weights`, and gives ln growth (laps, vectors)."""
     J, readout, vectors = full_weights(model), readout_of(model), vectors.copy()
     rows = np.ascontiguousarray(weights if model.is_ring else weights[:, ::-1])
-    leg = 1
+    leg, parallel = 1, model.rule == "parallel"
 
     def carry(stretch: Stretch) -> Floats:
-        nonlocal leg
+        nonlocal leg, vectors
         slopes = readout * model.f.slope(fields_along(model, J, stretch))
         slopes = slopes.reshape(-1, model.N + 1, len(readout))
         growth = np.zeros((len(slopes), len(vectors)))
-        leg = _laps(rows, model.is_ring, model.rule == "parallel", slopes, leg, vectors, growth)
+        leg, vectors = _laps(rows, model.is_ring, parallel, slopes, leg, vectors, growth)
         return growth
 
     return carry
@@ -52,12 +54,12 @@ def _laps(
     leg: int,
     vectors: Floats,
     growth: Floats,
-) -> int:
-    """A leg is the updates until they are next made orthonormal. Returns the last one's length."""
+) -> tuple[int, Floats]:
+    """A leg is the updates between two orthonormalisations. Returns its length, and the vectors."""
     (count, size), updates = vectors.shape, slopes.shape[1]
     shortest = updates if parallel else math.ceil(updates / MOST_LEGS)
     panel = aligned_zeros((size + updates) * WIDTH).reshape(-1, WIDTH)
-    grown = np.zeros(count)
+    grown, joint, fresh = np.empty(count), np.empty(size), np.empty((count, size))
     for lap in range(len(growth)):
         begin = 0
         while begin < updates:
@@ -65,28 +67,52 @@ def _laps(
             end = min(begin + leg, updates)
             for first in range(0, count, WIDTH):
                 _deal(vectors[first : first + WIDTH], panel)
-                if is_ring:
-                    moved = _round_ring(rows, parallel, slopes[lap], begin, end, panel)
+                moved = panel
+                if parallel:
+                    moved = panel[size:]
+                    _sweep_at_once(rows, slopes[lap], panel, moved)
+                elif is_ring:
+                    _round_ring(rows, slopes[lap], begin, end, panel)
                 else:
-                    moved = _along_line(rows, slopes[lap, begin:end], panel)
-                _orthonormalise(moved, first, vectors, grown)
-            fastest, slowest = 0.0, 0.0
-            for k in range(count):
-                growth[lap, k] += grown[k]
-                fastest, slowest = max(fastest, grown[k]), min(slowest, grown[k])
-            spread = fastest - slowest
-            if end - begin == leg or spread > SPREAD:
-                leg = int((end - begin) * min(SPREAD / spread, 2.0))
-            begin = end
-    return leg
+                    moved = panel[end - begin :]
+                    _along_line(rows, slopes[lap, begin:end], joint, panel)
+                project_out(fresh[:first], moved)
+                _gather(moved, fresh[first : first + WIDTH])
+                orthonormalise(fresh[first : first + WIDTH], grown[first:])
+            length, spread = end - begin, _spread(grown)
+            if length == leg or spread > SPREAD:
+                leg = int(length * min(SPREAD / spread, 2.0))
+            if spread < WIDEST_SPREAD or length <= shortest:
+                vectors, fresh, begin = fresh, vectors, end
+                for k in range(count):
+                    growth[lap, k] += grown[k]
+    return leg, vectors
 
 
-@inlined
+@part
+def _spread(grown: Floats) -> float:
+    """Counted from no growth at all, so that a lone disturbance cannot overflow either."""
+    fastest = slowest = 0.0
+    for one in grown:
+        if math.isnan(one):
+            return math.inf
+        fastest, slowest = max(fastest, one), min(slowest, one)
+    return fastest - slowest
+
+
+@part
 def _deal(vectors: Floats, panel: Floats) -> None:
-    """A row of the panel for each value, and a lane for each vector."""
+    """Spare lanes repeat the first."""
     for j in range(vectors.shape[1]):
         for lane in range(WIDTH):
-            panel[j, lane] = vectors[lane, j] if lane < len(vectors) else 0.0
+            panel[j, lane] = vectors[np.uint64(lane if lane < len(vectors) else 0), j]
+
+
+@part
+def _gather(panel: Floats, vectors: Floats) -> None:
+    for j in range(vectors.shape[1]):
+        for lane in range(len(vectors)):
+            vectors[lane, j] = panel[j, lane]
 
 
 @inlined
@@ -101,22 +127,29 @@ def _weighted_sum(weights: Floats, panel: Floats, first: int) -> Pack:
     return even + odd
 
 
-@kernel
-def _round_ring(
-    rows: Floats, parallel: bool, slopes: Floats, begin: int, end: int, panel: Floats
-) -> Floats:
-    size = len(rows)
-    moved = panel[size:] if parallel else panel[:size]
-    for i in range(size - 1 - begin, size - 1 - end, -1):
+@part
+def _sweep_at_once(rows: Floats, slopes: Floats, panel: Floats, moved: Floats) -> None:
+    spare = len(rows) % 4
+    for i in range(spare):
         store(moved, i, slopes[i, 0] * _weighted_sum(rows[i], panel, 0))
-    return moved
+    for i in range(spare, len(rows), 4):
+        a, b, c, d = four_sums(rows, i, panel)
+        store(moved, i, slopes[i, 0] * a)
+        store(moved, i + 1, slopes[i + 1, 0] * b)
+        store(moved, i + 2, slopes[i + 2, 0] * c)
+        store(moved, i + 3, slopes[i + 3, 0] * d)
 
 
-@kernel
-def _along_line(rows: Floats, slopes: Floats, panel: Floats) -> Floats:
-    """The hidden units act as one, whose weights are theirs times their slopes."""
+@part
+def _round_ring(rows: Floats, slopes: Floats, begin: int, end: int, panel: Floats) -> None:
+    for i in range(len(rows) - 1 - begin, len(rows) - 1 - end, -1):
+        store(panel, i, slopes[i, 0] * _weighted_sum(rows[i], panel, 0))
+
+
+@part
+def _along_line(rows: Floats, slopes: Floats, joint: Floats, panel: Floats) -> None:
+    """The hidden units act as one, whose `joint` weights are theirs times their slopes."""
     N = rows.shape[1]
-    joint = np.empty(N)
     for t in range(len(slopes)):
         joint[:] = 0
         for h in range(len(rows)):
@@ -124,22 +157,3 @@ def _along_line(rows: Floats, slopes: Floats, panel: Floats) -> Floats:
             for j in range(N):
                 joint[j] += slope * row[j]
         store(panel, N + t, _weighted_sum(joint, panel, t))
-    return panel[len(slopes) : len(slopes) + N]
-
-
-@kernel
-def _orthonormalise(panel: Floats, first: int, vectors: Floats, grown: Floats) -> None:
-    """Modified Gram–Schmidt, from the panel's lanes into the vectors from `first` on."""
-    last = min(first + WIDTH, len(vectors)) - 1
-    for k in range(last + 1):
-        vector = vectors[k]
-        if k >= first:
-            for j in range(len(vector)):
-                vector[j] = panel[j, k - first]
-            length = math.sqrt(dot(vector, vector))
-            grown[k] = np.log(length)
-            vector *= 1 / length if length else 0.0
-        if k < last:
-            overlaps = 0 - _weighted_sum(vector, panel, 0)
-            for j in range(len(vector)):
-                store(panel, j, fma(vector[j], overlaps, load(panel, j)))

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Complexes, Floats
-from ..jit import inlined, kernel
+from ..jit import inlined, part
 from ..simd import WIDTH, Pack, aligned_zeros, fma, load, store
 
 
@@ -57,7 +57,7 @@ def turned(cos: Pack, sin: Pack, x: Pack, y: Pack) -> tuple[Pack, Pack]:
     return fma(cos, x, (0 - sin) * y), fma(sin, x, cos * y)
 
 
-@kernel
+@part
 def transform(roots: Roots, data: Floats, back: bool) -> None:
     """In place. There and back multiplies by B."""
     packs = len(data) // (2 * WIDTH)
@@ -109,7 +109,7 @@ def _evaluate(roots: Roots, data: Floats, modulus: int, packs: int, back: bool) 
     store(data, imag, y)
 
 
-@kernel
+@part
 def load_block(roots: Roots, values: Floats, spectrum: Floats) -> None:
     """The spectrum of at most B values."""
     for i in range(len(spectrum)):
@@ -119,7 +119,7 @@ def load_block(roots: Roots, values: Floats, spectrum: Floats) -> None:
     transform(roots, spectrum, False)
 
 
-@inlined
+@part
 def add_product(a: Floats, b: Floats, summed: Floats) -> None:
     """Of two spectra. Transformed back, the sum has the B results in its second half."""
     packs = len(summed) // (2 * WIDTH)

@@ -27,7 +27,7 @@ class Circulant(NamedTuple):
 def advance(
     ring: Circulant, response: Response, values: Floats, fields: Floats, output: Floats
 ) -> None:
-    """As in `ring`, with a row of `fields` for each sweep. Slopes serve every sweep alike."""
+    """As in `ring`."""
     weights, roots = ring
     spectrum, pull = aligned_zeros(len(weights)), aligned_zeros(len(weights))
     results = pull[len(pull) // 2 :]

@@ -36,8 +36,10 @@ def fields_along(model: Model, J: Floats, stretch: Stretch) -> Floats:
     time, before, series, _ = stretch
     if model.is_ring:
         old = np.vstack([before, series[:-1]])
-        updated = np.triu(J, 1) * (model.rule != "parallel")
-        fields = old @ (J - updated).T + series @ updated.T
+        if model.rule == "parallel":
+            fields = old @ J.T
+        else:
+            fields = old @ np.tril(J).T + series @ np.triu(J, 1).T
     else:
         past = np.concatenate([before, series[:-1]])
         fields = np.column_stack([np.convolve(past, row, "valid") for row in J])

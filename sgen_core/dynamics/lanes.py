@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..arrays import Complexes, Floats, Integers, Keys
-from ..jit import kernel
+from ..jit import kernel, part
 from ..models.model import Model
 from ..models.transfer import Transfer
 from ..models.wiring import ModeLine, waves
@@ -54,6 +54,7 @@ class Lanes(NamedTuple):
     counter: Keys  # of the noise
     time: Integers
     passage: Integers  # the first step at which another mode was as strong as the first
+    clocks: Floats  # the drive's time at the start of a round
 
     @classmethod
     def empty(cls, recipe: Recipe) -> Self:
@@ -62,7 +63,7 @@ class Lanes(NamedTuple):
             aligned_zeros(rows * WIDTH).reshape(rows, WIDTH) for rows in (N, modes, modes)
         )
         time, passage = np.zeros((2, WIDTH), np.int64)
-        return cls(window, real, imag, np.zeros(WIDTH, np.uint64), time, passage)
+        return cls(window, real, imag, np.zeros(WIDTH, np.uint64), time, passage, np.zeros(WIDTH))
 
 
 def first_passages(
@@ -148,7 +149,7 @@ def _record_sums(
                 sums[lane, reading, m] = complex(lanes.real[m, lane], lanes.imag[m, lane])
 
 
-@kernel
+@part
 def _load(recipe: Recipe, lanes: Lanes, lane: int, key: np.uint64) -> None:
     for slot, value in enumerate(recipe.start):
         lanes.window[slot, lane] = value
@@ -157,16 +158,15 @@ def _load(recipe: Recipe, lanes: Lanes, lane: int, key: np.uint64) -> None:
     lanes.counter[lane], lanes.time[lane], lanes.passage[lane] = key, 0, NEVER
 
 
-@kernel
+@part
 def _two_laps(recipe: Recipe, f: Transfer, lanes: Lanes) -> None:
     """2N steps, after which the window is back at slot 0 and no noise pair is half used."""
     basis, coupling, readout, sigma, gaussian, _, _, start_time, forcing = recipe
-    window, real, imag, counters, time, passage = lanes
+    window, real, imag, counters, time, passage, clocks = lanes
     N, modes = basis.shape
     modes_per_unit = modes // len(readout)
     counter, done = load(counters, 0), 0
     zero = spare = 0 * load(real, 0)
-    clocks = np.empty(WIDTH)
     for lane in range(WIDTH):
         clocks[lane] = start_time + time[lane]
     for step in range(2 * N):
@@ -204,4 +204,5 @@ def _two_laps(recipe: Recipe, f: Transfer, lanes: Lanes) -> None:
                 if rivalled >> lane & 1:
                     passage[lane] = min(passage[lane], time[lane] + step + 1)
     store(counters, 0, counter)
-    time += 2 * N
+    for lane in range(WIDTH):
+        time[lane] += 2 * N

@@ -11,8 +11,8 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..jit import kernel
-from ..simd import WIDTH, aligned_zeros, fma, load, store
+from ..jit import kernel, part
+from ..simd import WIDTH, aligned_zeros, fma, load, load_from, store
 from .convolution import (
     Roots,
     add_product,
@@ -24,7 +24,7 @@ from .convolution import (
 )
 from .neuron import Response, respond_alone
 
-RATIO = 16  # of one size of block to the next
+RATIO = 8  # of one size of block to the next
 FEWEST_BLOCKS = 6  # in the line, of the largest size
 
 
@@ -76,22 +76,23 @@ def advance(
             into = (time + begin) & (B - 1)
             if into == 0 or begin <= 0:
                 _pull(blocks, level, time, begin - into, values, known, begins, pulls)
-            summed += load(pulls[level], (B + into) // WIDTH)
+            summed += load(pulls, (2 * sizes[0] * level + B + into) // WIDTH)
         for t in range(max(begin, 0) - N, begin - reaches[-1] * WIDTH):
-            summed = fma(values[N + t], load(by_delay[begin - t :], 0), summed)
-        newest = 0.0
+            summed = fma(values[N + t], load_from(by_delay, begin - t), summed)
+        store(ahead, 0, summed)
+        newest = 0.0  # each step must wait for it, so it enters the field apart from the sums
         for t in range(begin, min(begin + WIDTH, len(output))):
-            store(ahead, 0, summed)
             if t >= 0:
                 fields[t] = field = fma(by_delay[1], newest, fields[t] + ahead[t - begin])
                 output[t] = value = respond_alone(response, field, t)
                 values[N + t] = newest = values[N + t] + value
             else:
                 newest = values[N + t]
-            summed = fma(newest, load(within[WIDTH + begin - t :], 0), summed)
+            store(ahead, 0, summed)
+            summed = fma(newest, load_from(within, WIDTH + begin - t), summed)
 
 
-@kernel
+@part
 def _pull(
     blocks: Blocks,
     level: int,

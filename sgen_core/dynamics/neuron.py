@@ -76,8 +76,7 @@ def _forcings(applied: Forcing, time: int, count: int) -> Floats:
     return values
 
 
-@inlined
-def tanh_slope(output: Pack) -> Pack:
+def tanh_slope(output: Floats) -> Floats:
     """tanh's slope follows from its value, which saves finding the field."""
     return np.maximum(1 - output * output, ROUNDING)
 
@@ -132,7 +131,8 @@ def _lane_by_lane(value: Callable[[float], float]) -> Callable[[Pack], Pack]:
 
 @inlined
 def _slope_of_tanh(field: float) -> float:
-    return tanh_slope(elementary.tanh(field))
+    output = elementary.tanh(field)
+    return max(1 - output * output, ROUNDING)
 
 
 @inlined

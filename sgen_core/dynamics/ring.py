@@ -4,8 +4,8 @@ The sequential rule uses each new value at once; the parallel rule uses only the
 `values` holds the state in its first row and a sweep's noise in each later one. A kernel adds the
 output to that noise in place, which leaves the stored states there.
 
-A sweep overwrites the forcing in `fields` with the whole fields, and puts the output in `out`. The
-two may be one array.
+A kernel overwrites the forcing in `fields` with the whole fields. They and `output` have a row for
+each sweep, and may be one array. Slopes as the response serve every sweep alike.
 """
 
 from typing import NamedTuple, Self
@@ -13,8 +13,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..arrays import Floats, Integers
-from ..jit import inlined, kernel
-from ..models.transfer import Transfer
+from ..jit import kernel, part
 from ..models.wiring import FEW_MODES, ModeRing, waves
 from ..simd import WIDTH, aligned_zeros, fma, load, store, total
 from .convolution import turned
@@ -53,15 +52,15 @@ def _room(count: int) -> int:
     return count + (-count % WIDTH if count > FEW_MODES else 0)
 
 
-@inlined
-def _one_sum(z: complex, values: Floats) -> complex:
+@part
+def _one_sum(z: complex, values: Floats, lanes: Floats) -> complex:
     """Σ z^d values[d]. Too few modes to fill a pack, so its lanes share the terms instead."""
     stride = z
     for _ in range(WIDTH - 1):
         stride *= z
-    packs, lanes = len(values) // WIDTH, np.zeros((2, WIDTH))
-    for lane in range(len(values) % WIDTH):
-        lanes[0, lane] = values[packs * WIDTH + lane]
+    packs, left = divmod(len(values), WIDTH)
+    for lane in range(WIDTH):
+        lanes[0, lane], lanes[1, lane] = values[packs * WIDTH + lane] if lane < left else 0.0, 0.0
     u, v = load(lanes, 0), load(lanes, 1)
     for pack in range(packs - 1, -1, -1):
         u, v = turned(stride.real, stride.imag, u, v)
@@ -74,11 +73,11 @@ def _one_sum(z: complex, values: Floats) -> complex:
     return result
 
 
-@inlined
-def _rebuild(cos: Floats, sin: Floats, state: Floats, x: Floats, y: Floats) -> None:
+@part
+def _rebuild(cos: Floats, sin: Floats, state: Floats, x: Floats, y: Floats, lanes: Floats) -> None:
     """x + iy = Σ_{d=1..N−1} z^d S_d, by Horner's rule."""
     for m in range(len(cos) if len(cos) <= FEW_MODES else 0):
-        one = _one_sum(complex(cos[m], sin[m]), state[:-1]) - state[0]
+        one = _one_sum(complex(cos[m], sin[m]), state[:-1], lanes) - state[0]
         x[m], y[m] = one.real, one.imag
     for pack in range(len(cos) // WIDTH):
         c, s = load(cos, pack), load(sin, pack)
@@ -90,16 +89,15 @@ def _rebuild(cos: Floats, sin: Floats, state: Floats, x: Floats, y: Floats) -> N
 
 
 @kernel
-def sweep_modes(
+def advance_modes(
     modes: PackedModes,
     parallel: bool,
     response: Response,
-    old: Floats,
-    new: Floats,
+    values: Floats,
     fields: Floats,
-    out: Floats,
+    output: Floats,
 ) -> None:
-    """O(N × modes). Unit i's field is Re(β c Z), where Z = Σ_{d=1..N} z^d S_{i+d} slides with i.
+    """O(N × modes) a sweep. Unit i's field is Re(β c Z), and Z = Σ_d z^d S_{i+d} slides with i.
 
     Each unit must wait for the one before, so that one's value is kept out of the sums and enters
     last. The sums are rebuilt every sweep, or their rounding would be a mode that never decays.
@@ -107,75 +105,66 @@ def sweep_modes(
     cos, sin, real, imag, newest_weight, first = modes
     own = real.shape[1]
     x, y = aligned_zeros(len(cos) + WIDTH), aligned_zeros(len(cos) + WIDTH)
-    _rebuild(cos, sin, old, x, y)
-    newest = old[0]
-    for i in range(len(old) - 1, -1, -1):
-        field = fields[i]
-        if own <= FEW_MODES:
-            for g in range(own):
-                at = np.uint64(first[i] + g)
-                field = fma(real[i, g], x[at], fma(imag[i, g], y[at], field))
-        else:
-            terms = 0 * load(cos, 0)
-            for pack in range(own // WIDTH):
-                row, sums = i * (own // WIDTH) + pack, first[i] // WIDTH + pack
-                terms = fma(load(real, row), load(x, sums), terms)
-                terms = fma(load(imag, row), load(y, sums), terms)
-            field += total(terms)
-        leaving = old[i - 1]
-        for m in range(len(cos) if len(cos) <= FEW_MODES else 0):
-            a, y[m] = turned(cos[m], sin[m], x[m] + newest, y[m])
-            x[m] = a - leaving
-        for pack in range(len(cos) // WIDTH):
-            u, v = turned(load(cos, pack), load(sin, pack), load(x, pack) + newest, load(y, pack))
-            store(x, pack, u - leaving)
-            store(y, pack, v)
-        fields[i] = field = fma(newest_weight[i], newest, field)
-        if parallel:
-            newest = old[i]
-        else:
-            out[i] = value = respond(response, field, i)
-            new[i] = newest = new[i] + value
-    if parallel:
-        for i in range(len(old)):
-            out[i] = fields[i]
-        for i in range(len(old)):
-            out[i] = respond(response, out[i], i)
-            new[i] += out[i]
-
-
-@kernel
-def sweep_dense(
-    J: Floats,
-    beta: float,
-    parallel: bool,
-    response: Response,
-    old: Floats,
-    new: Floats,
-    fields: Floats,
-    out: Floats,
-) -> None:
-    """O(N²)."""
-    state = old.copy()
-    for i in range(len(state) - 1, -1, -1):
-        fields[i] += beta * dot(J[i], state)
-        out[i] = respond(response, fields[i], i)
-        new[i] += out[i]
-        if not parallel:
-            state[i] = new[i]
-
-
-@kernel
-def advance_modes(
-    modes: PackedModes, parallel: bool, f: Transfer, values: Floats, output: Floats
-) -> None:
+    lanes = np.empty((2, WIDTH))
     for t in range(len(output)):
-        sweep_modes(modes, parallel, f, values[t], values[t + 1], output[t], output[t])
+        old, new, whole, out = values[t], values[t + 1], fields[t], output[t]
+        _rebuild(cos, sin, old, x, y, lanes)
+        newest = old[0]
+        for i in range(len(old) - 1, -1, -1):
+            field = whole[i]
+            if own <= FEW_MODES:
+                for g in range(own):
+                    at = np.uint64(first[i] + g)
+                    field = fma(real[i, g], x[at], fma(imag[i, g], y[at], field))
+            else:
+                terms = 0 * load(cos, 0)
+                for pack in range(own // WIDTH):
+                    row, sums = i * (own // WIDTH) + pack, first[i] // WIDTH + pack
+                    terms = fma(load(real, row), load(x, sums), terms)
+                    terms = fma(load(imag, row), load(y, sums), terms)
+                field += total(terms)
+            leaving = old[i - 1]
+            for m in range(len(cos) if len(cos) <= FEW_MODES else 0):
+                a, y[m] = turned(cos[m], sin[m], x[m] + newest, y[m])
+                x[m] = a - leaving
+            for pack in range(len(cos) // WIDTH):
+                u, v = turned(
+                    load(cos, pack), load(sin, pack), load(x, pack) + newest, load(y, pack)
+                )
+                store(x, pack, u - leaving)
+                store(y, pack, v)
+            whole[i] = field = fma(newest_weight[i], newest, field)
+            if parallel:
+                newest = old[i]
+            else:
+                out[i] = value = respond(response, field, i)
+                new[i] = newest = new[i] + value
+        if parallel:
+            for i in range(len(old)):
+                out[i] = whole[i]
+            for i in range(len(old)):
+                out[i] = respond(response, out[i], i)
+                new[i] += out[i]
 
 
 @kernel
 def advance_dense(
-    J: Floats, beta: float, parallel: bool, f: Transfer, values: Floats, output: Floats
+    J: Floats,
+    beta: float,
+    parallel: bool,
+    response: Response,
+    values: Floats,
+    fields: Floats,
+    output: Floats,
 ) -> None:
+    """O(N²) a sweep."""
+    seen = np.empty(len(J))
     for t in range(len(output)):
-        sweep_dense(J, beta, parallel, f, values[t], values[t + 1], output[t], output[t])
+        for i in range(len(J)):
+            seen[i] = values[t, i]
+        for i in range(len(J) - 1, -1, -1):
+            fields[t, i] += beta * dot(J[i], seen)
+            output[t, i] = respond(response, fields[t, i], i)
+            values[t + 1, i] += output[t, i]
+            if not parallel:
+                seen[i] = values[t + 1, i]

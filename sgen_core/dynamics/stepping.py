@@ -11,7 +11,7 @@ from ..models.model import Model
 from ..models.wiring import DenseLayer, DenseLine, DenseRing, ModeLine, ModeRing, waves
 from ..stopping import stop_point
 from . import line, noise, ring
-from .by_convolution import convolver
+from .large import large_kernel
 from .neuron import forcing
 
 CHUNK_VALUES = 1 << 15
@@ -54,23 +54,27 @@ class Stepper:
 
 def _bind_kernel(model: Model) -> Kernel:
     beta, f, parallel = model.beta, model.f, model.rule == "parallel"
-    if convolve := convolver(model):
-        return lambda time, values, output: convolve(f, time, values, output, output)
+    if advance := large_kernel(model):
+        return lambda time, values, output: advance(f, time, values, output, output)
     match model.wiring:
         case DenseLine(J):
             return _timeless(line.advance_dense, beta * J[::-1], f)
         case DenseLayer() as layer:
             return _timeless(line.advance_layer, line.PackedLayer.of(layer, beta), f)
         case DenseRing(J):
-            return _timeless(ring.advance_dense, J, beta, parallel, f)
+            return _of_ring(ring.advance_dense, J, beta, parallel, f)
         case ModeLine(N, K, coefficient, readout=readout):
             modes = waves(K, N, 1), beta * coefficient, readout
             if f.name == "tanh":  # whose numbers links already stand for, to the last bit
                 return _timeless(line.slide_modes, *modes, f)
             return partial(line.advance_modes, *modes, f)
         case ModeRing() as rows:
-            return _timeless(ring.advance_modes, ring.PackedModes.of(rows, beta), parallel, f)
+            return _of_ring(ring.advance_modes, ring.PackedModes.of(rows, beta), parallel, f)
     raise TypeError(f"no kernel advances {type(model.wiring).__name__}")
+
+
+def _of_ring(advance: Callable[..., None], *first: Any) -> Kernel:
+    return lambda time, values, output: advance(*first, values, output, output)
 
 
 def _timeless(advance: Callable[..., None], *first: Any) -> Kernel:

@@ -12,16 +12,17 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Complexes, Floats
-from ..jit import kernel
+from ..jit import kernel, part
 from ..models.model import Model
 from ..models.transfer import Transfer
 from ..models.wiring import DenseLayer, DenseLine, DenseRing, ModeLine, ModeRing, waves
-from . import bundle
-from .by_convolution import Convolver, convolver
+from . import bundle, ring
 from .fields import Stretch, fields_along, full_weights
+from .large import LargeKernel, large_kernel
 from .line import dot
 from .neuron import DIGITS, forcing, largest_pull, slope, tanh_slope
-from .ring import PackedModes, sweep_dense, sweep_modes
+from .orthonormal import orthonormalise
+from .ring import PackedModes
 
 Carrier = Callable[[Stretch], Floats]  # gives ln growth, a row for each lap
 
@@ -59,11 +60,12 @@ def _fields(model: Model, stretch: Stretch) -> Floats:
     time, before, series, _ = stretch
     values = np.append(before, series).reshape(-1, *series.shape[1:])
     fields = np.repeat(forcing(model, time, len(series)), series[0].size).reshape(series.shape)
-    if convolve := convolver(model):
-        convolve(np.zeros(series.size), time, values, fields, np.empty_like(fields))
+    flat, unused = np.zeros(series.size), np.empty_like(fields)
+    if advance := large_kernel(model):
+        advance(flat, time, values, fields, unused)
     elif isinstance(model.wiring, ModeRing):
         modes = PackedModes.of(model.wiring, model.beta)
-        _fields_of_modes(modes, model.rule == "parallel", values, fields)
+        ring.advance_modes(modes, model.rule == "parallel", flat, values, fields, unused)
     else:
         fields = fields_along(model, full_weights(model), stretch)
     return fields
@@ -85,8 +87,8 @@ def above_floor(model: Model, growth: Floats, digits: int = DIGITS) -> int:
 
 def _bind_kernel(model: Model) -> Callable[..., None]:
     beta, parallel = model.beta, model.rule == "parallel"
-    if convolve := convolver(model):
-        return partial(_by_convolution, convolve, (-1, model.N + 1) if model.is_ring else (-1,))
+    if advance := large_kernel(model):
+        return partial(_of_large, advance, (-1, model.N + 1) if model.is_ring else (-1,))
     match model.wiring:
         case DenseLine(J):
             return partial(_along_dense_line, beta * J[::-1])
@@ -99,48 +101,28 @@ def _bind_kernel(model: Model) -> Callable[..., None]:
     raise TypeError(f"no kernel advances {type(model.wiring).__name__}")
 
 
-def _by_convolution(
-    convolve: Convolver, shape: tuple[int, ...], slopes: Floats, vectors: Floats, growth: Floats
+def _of_large(
+    advance: LargeKernel, shape: tuple[int, ...], slopes: Floats, vectors: Floats, growth: Floats
 ) -> None:
     """A lap is long enough here for the loop round it to be in Python."""
     for lap, its_slopes in enumerate(slopes):
         for vector in vectors:
             fields = np.zeros_like(its_slopes)
             values = np.append(vector, fields)
-            convolve(its_slopes, 0, values.reshape(shape), *2 * [fields.reshape(shape)])
+            advance(its_slopes, 0, values.reshape(shape), *2 * [fields.reshape(shape)])
             vector[:] = values[-len(vector) :]
         orthonormalise(vectors, growth[lap])
-
-
-@kernel
-def orthonormalise(vectors: Floats, growth: Floats) -> None:
-    """Modified Gram–Schmidt. A disturbance that has vanished has grown by −∞."""
-    for k, vector in enumerate(vectors):
-        for earlier in vectors[:k]:
-            overlap = dot(earlier, vector)
-            for i in range(len(vector)):
-                vector[i] -= overlap * earlier[i]
-        length = math.sqrt(dot(vector, vector))
-        growth[k] = np.log(length)
-        vector *= 1 / length if length else 0.0
-
-
-@kernel
-def _fields_of_modes(modes: PackedModes, parallel: bool, states: Floats, fields: Floats) -> None:
-    flat, unused = np.zeros(states.shape[1]), np.empty(states.shape[1])
-    for t in range(len(fields)):
-        sweep_modes(modes, parallel, flat, states[t], states[t + 1], fields[t], unused)
 
 
 @kernel
 def _round_mode_ring(
     modes: PackedModes, parallel: bool, slopes: Floats, vectors: Floats, growth: Floats
 ) -> None:
+    values, fields = np.empty((2, vectors.shape[1])), np.empty((1, vectors.shape[1]))
     for lap in range(len(growth)):
-        for vector in vectors:
-            old, new = vector.copy(), np.zeros_like(vector)
-            vector[:] = 0
-            sweep_modes(modes, parallel, slopes[lap], old, new, vector, vector)
+        for k in range(len(vectors)):
+            _set_out(vectors[k], values, fields)
+            ring.advance_modes(modes, parallel, slopes[lap], values, fields, vectors[k : k + 1])
         orthonormalise(vectors, growth[lap])
 
 
@@ -148,12 +130,26 @@ def _round_mode_ring(
 def _round_dense_ring(
     J: Floats, beta: float, parallel: bool, slopes: Floats, vectors: Floats, growth: Floats
 ) -> None:
+    values, fields = np.empty((2, vectors.shape[1])), np.empty((1, vectors.shape[1]))
     for lap in range(len(growth)):
-        for vector in vectors:
-            old, new = vector.copy(), np.zeros_like(vector)
-            vector[:] = 0
-            sweep_dense(J, beta, parallel, slopes[lap], old, new, vector, vector)
+        for k in range(len(vectors)):
+            _set_out(vectors[k], values, fields)
+            ring.advance_dense(J, beta, parallel, slopes[lap], values, fields, vectors[k : k + 1])
         orthonormalise(vectors, growth[lap])
+
+
+@part
+def _set_out(vector: Floats, values: Floats, fields: Floats) -> None:
+    """For one sweep from a disturbance, which gets no noise and no forcing."""
+    for i in range(len(vector)):
+        values[0, i], values[1, i], fields[0, i] = vector[i], 0.0, 0.0
+
+
+@part
+def _copy(source: Floats, target: Floats) -> None:
+    """Assigning to a slice would compile all of NumPy's broadcasting."""
+    for i in range(len(source)):
+        target[i] = source[i]
 
 
 @kernel
@@ -161,11 +157,12 @@ def _along_dense_line(coupling: Floats, slopes: Floats, vectors: Floats, growth:
     N = len(coupling)
     values = np.empty(2 * N + 1)
     for lap in range(len(growth)):
-        for vector in vectors:
-            values[:N] = vector
+        for k in range(len(vectors)):
+            vector = vectors[k]
+            _copy(vector, values)
             for t in range(N + 1):
                 values[t + N] = slopes[lap, t] * dot(coupling, values[t : t + N])
-            vector[:] = values[N + 1 :]
+            _copy(values[N + 1 :], vector)
         orthonormalise(vectors, growth[lap])
 
 
@@ -182,26 +179,33 @@ def _along_mode_line(
 ) -> None:
     N = vectors.shape[1]
     slopes, values = np.empty((N + 1, len(readout))), np.empty(2 * N + 1)
+    sums = np.empty(len(turn), np.complex128)
     for lap in range(len(growth)):
-        _lap_of_modes(turn, coupling, series[lap * (N + 1) :], slopes, False)
+        _lap_of_modes(turn, coupling, sums, series[lap * (N + 1) :], slopes, False)
         for t in range(N + 1):
             for h in range(len(readout)):
                 slopes[t, h] = readout[h] * slope(f, slopes[t, h] + forced[lap * (N + 1) + t])
-        for vector in vectors:
-            values[:N] = vector
-            _lap_of_modes(turn, coupling, values, slopes, True)
-            vector[:] = values[N + 1 :]
+        for k in range(len(vectors)):
+            vector = vectors[k]
+            _copy(vector, values)
+            _lap_of_modes(turn, coupling, sums, values, slopes, True)
+            _copy(values[N + 1 :], vector)
         orthonormalise(vectors, growth[lap])
 
 
-@kernel
+@part
 def _lap_of_modes(
-    turn: Complexes, coupling: Complexes, values: Floats, slopes: Floats, extend: bool
+    turn: Complexes,
+    coupling: Complexes,
+    sums: Complexes,
+    values: Floats,
+    slopes: Floats,
+    extend: bool,
 ) -> None:
     """Extend a disturbance by the hidden units' slopes; or put known values' fields in those."""
     N, hidden = len(slopes) - 1, slopes.shape[1]
     modes_per_unit = len(turn) // hidden
-    sums = np.zeros_like(turn)
+    sums[:] = 0
     for t in range(N):
         for m in range(len(turn)):
             sums[m] = turn[m] * (sums[m] + values[t])

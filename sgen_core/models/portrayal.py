@@ -1,6 +1,7 @@
 """A model as it is shown: its equation at the present values, and its weights."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from ..notation import format_number
 from .generator import ModeGenerator
 from .model import Model
 from .network import ModeNetwork
+from .transfer import Transfer
 from .wiring import DenseLayer
 
 SHOWN_WEIGHTS, SHOWN_UNITS, SHOWN_TERMS = 100, 3, 3
+SKETCHED = np.linspace(-1.5 * np.pi, 1.5 * np.pi, 36)
 
 
 def portrayal(model: Model, unit: int = 0) -> View:
@@ -49,6 +52,13 @@ def _onset(model: Model) -> str:
 def weights_by_distance(model: Model, unit: int) -> Floats:
     """J at distances 1 to N: a row for each hidden unit, or the one row of a ring's unit."""
     return model.wiring.rows(np.array([unit])) if model.is_ring else model.wiring.dense()
+
+
+def transfer_sketch(f: Transfer) -> dict[str, Any]:
+    """Outputs at evenly spaced fields. Only where they rise throughout does one tell its field."""
+    rises = bool((np.diff(f.value(SKETCHED)) > 0).all())
+    outputs = f.value(SKETCHED * (0.5 if rises else 1))
+    return {"name": f.name, "rises": rises, "outputs": outputs.clip(-1, 1).round(3).tolist()}
 
 
 def equations(model: Model) -> list[str]:

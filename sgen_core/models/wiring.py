@@ -18,7 +18,8 @@ from ..lazy import cached_property
 from .parameters import ParameterError
 
 MAX_DENSE_N = 5000
-LONG_LINE, LARGE_RING = 1000, 500  # the N above which any weights are convolved by FFT
+# The N above which weights of any form get the kernels of `dynamics.large`.
+LONG_LINE, LARGE_RING, LARGE_MATRIX = 1000, 500, 1000
 FEW_MODES = 4  # a ring with more has them advanced side by side, in vector registers
 
 
@@ -111,12 +112,12 @@ class DenseLine:
     J: Floats
 
     @property
-    def is_long(self) -> bool:
+    def is_large(self) -> bool:
         return len(self.J) > LONG_LINE
 
     @property
     def cost(self) -> float:
-        return 8 * math.log(len(self.J)) if self.is_long else 30 + len(self.J) / 8
+        return 5 * math.log(len(self.J)) if self.is_large else 30 + len(self.J) / 8
 
     @cached_property
     def row_length(self) -> float:
@@ -227,8 +228,12 @@ class DenseRing:
     J: Floats
 
     @property
+    def is_large(self) -> bool:
+        return len(self.J) - 1 > LARGE_MATRIX
+
+    @property
     def cost(self) -> float:
-        return len(self.J) * (25 + len(self.J) / (10 if len(self.J) < 1000 else 5))
+        return len(self.J) * (25 + len(self.J) / (7 if self.is_large else 10))
 
     @cached_property
     def row_length(self) -> float:
@@ -256,7 +261,7 @@ class EqualRows:
 
     @property
     def cost(self) -> float:
-        return 10 * (1 << len(self.row).bit_length()) + 8 * len(self.row)
+        return 5 * (1 << len(self.row).bit_length()) + 5 * len(self.row)
 
     @cached_property
     def row_length(self) -> float:

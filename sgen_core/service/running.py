@@ -3,11 +3,11 @@
 import base64
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
+from ..lazy import cached_property
 from ..models.model import Model
 from ..models.parameters import PARAMETERS, Parameter, ParameterError, whole_number
 from ..models.perceptron import CustomPerceptron

@@ -4,6 +4,7 @@ import logging
 import threading
 from enum import Enum, auto
 
+from ..dynamics.tangent import lap_samples
 from ..measures import measure
 from ..models.links import from_link
 from ..studies.exponents import lyapunov
@@ -11,6 +12,14 @@ from ..studies.simulation import simulate
 from . import looks
 
 COMPILING = "Compiling the kernels. This happens on the first start only."
+LATER = [  # links, and how many exponents to take of each
+    ("drive=0.1&drive_k=5", 1),
+    ("transfer=sin", 8),
+    ("transfer=sin", 1),
+    ("transfer=sign", 1),
+    ("arch=random-perceptron", 1),
+    ("arch=random-perceptron&N=1001", 1),
+]
 
 
 class Stage(Enum):
@@ -31,7 +40,7 @@ def has_reached(stage: Stage, wait: float | None = 0) -> bool:
 
 
 def _warm_up() -> None:
-    for stage, exercise in zip(Stage, (_frames, _panels, _rare_escapes), strict=True):
+    for stage, exercise in zip(Stage, (_frames, _panels, _the_rest), strict=True):
         try:
             exercise()
         except Exception:  # the page goes on, and the request that needs this meets the fault
@@ -51,7 +60,11 @@ def _panels() -> None:
         lyapunov(from_link(f"arch={arch}&N=20"), 16)
 
 
-def _rare_escapes() -> None:
+def _the_rest() -> None:
+    """What a click can reach. Rarer pairings of a function and a wiring compile on first use."""
     from ..studies.rare import rare_escape
 
+    for link, count in LATER:
+        model = from_link(link)
+        lyapunov(model, 16 * lap_samples(model), count=count, transient=0)
     rare_escape(from_link("N=30&K=4,9&gain=1.3&sigma=0.2"))

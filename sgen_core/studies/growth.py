@@ -10,8 +10,9 @@ from ..analysis.estimate import Estimate
 from ..arrays import Floats
 from ..dynamics import bundle, steep
 from ..dynamics.fields import Stretch, fields_along, full_weights
+from ..dynamics.orthonormal import orthonormalise
 from ..dynamics.stepping import CHUNK_VALUES
-from ..dynamics.tangent import Carrier, above_floor, lap_samples, orthonormalise
+from ..dynamics.tangent import Carrier, above_floor, lap_samples
 from ..models.model import Model
 from ..models.streams import Stream, random_stream
 from ..models.wiring import MAX_DENSE_N, DenseLayer, DenseRing

@@ -59,7 +59,7 @@ def test_the_spectrum_is_that_of_a_qr_after_every_update(model):
     lap = 1 if model.is_ring else model.N + 1
     found = values(sg.lyapunov(model, 16 * lap, count="all", transient=0))
     expected = literal_spectrum(model, 16)
-    np.testing.assert_allclose(found[: len(expected)], expected, atol=1e-3 / lap)
+    np.testing.assert_allclose(found[: len(expected)], expected, atol=1e-5 / lap)
 
 
 @pytest.mark.parametrize("gain", [5, 30, 100, 10_000])
