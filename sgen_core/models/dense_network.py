@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..lazy import cached_property
+from .foresight import built
 from .model import FILLED_IN, Model
 from .parameters import ParameterError
 from .resonance import Resonance
@@ -50,7 +51,7 @@ class RandomNetwork(DenseNetwork):
     def incoherent_gain(self) -> float:
         return 1.0
 
-    @cached_property
+    @built
     def wiring(self) -> DenseRing:
         size = self.N + 1
         J = random_stream(self.seed, Stream.DISORDER).normal(0, 1 / math.sqrt(self.N), (size, size))
@@ -87,7 +88,7 @@ class CustomNetwork(DenseNetwork):
         self._set("N", len(J) - 1)
         super().__post_init__()
 
-    @cached_property
+    @built
     def wiring(self) -> DenseRing:
         return DenseRing(self.J)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..lazy import cached_property
+from .foresight import built
 from .model import FILLED_IN, Model, default
 from .parameters import MAX_COEFFICIENTS, PARAMETERS, ParameterError
 from .resonance import Resonance, resonances, swept
@@ -28,7 +29,7 @@ class SequenceGenerator(Model):
     def is_ring(self) -> bool:
         return self.rule == "parallel"
 
-    @cached_property
+    @built
     def wiring(self) -> Wiring:
         return self._plain_line.as_ring() if self.is_ring else self.line
 

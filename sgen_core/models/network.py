@@ -13,6 +13,7 @@ from ..arrays import Complexes, Floats
 from ..lazy import cached_property
 from . import draws
 from .draws import Draw
+from .foresight import built
 from .generator import ModeGenerator, SequenceGenerator, rescale_wave_numbers
 from .model import FILLED_IN, Model, default
 from .parameters import MAX_COEFFICIENTS, PARAMETERS, ParameterError
@@ -62,7 +63,7 @@ class ModeNetwork(Model):
     def is_ring(self) -> bool:
         return True
 
-    @cached_property
+    @built
     def wiring(self) -> ModeRing:
         K = draws.wave_numbers(self.seed, self.N, self.K, self.alpha, self.gamma)
         owner = draws.prototypes_of_rows(self.seed, self.N + 1, self.alpha)

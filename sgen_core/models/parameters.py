@@ -175,7 +175,7 @@ PARAMETERS = table(
               "Another way to set β: as a multiple of the onset of a very large network with "
               "these waves. A small network's own onset can lie a little away from 1.",
               1.5, float, 0, 1_000_000),
-    Parameter("transfer", "Transfer function f",
+    Parameter("transfer", "Transfer f",
               "How a neuron turns its field into its output: tanh levels off, sin folds back, "
               "and sign gives only ±1.",
               "tanh", words=tuple(TRANSFERS)),
@@ -183,7 +183,7 @@ PARAMETERS = table(
               0.0, float, -1000, 1000),
     Parameter("drive", "Drive d", "How tall a wave is added to every neuron's field.",
               0.0, float, 0, 1000),
-    Parameter("drive_k", "Drive's wave number k",
+    Parameter("drive_k", "Drive rhythm k",
               "How many times the drive repeats in N steps, or in N sweeps of a network.",
               0.0, float, 0, 1_000_000),
     Parameter("sigma", "Noise σ",
