@@ -39,6 +39,20 @@ PRESETS = [
            "N=50&K=17&phi=0.123&gain=0.95&sigma=0.1"),
     Preset("Chaos", "A random network, with no noise at all.",
            "arch=random-network&panels=portrait,spectrum,lyapunov"),
+    Preset("A folded loop", "Under sin, the field swings past the crest.",
+           "N=50&K=17&phi=0.123&gain=5&transfer=sin&sigma=0.003"),
+    Preset("Robust chaos", "One neuron, with chaos in thirty dimensions.",
+           "arch=random-perceptron&N=50&gain=6&transfer=sin&sigma=0&seed=2"
+           "&panels=weights,portrait,spectrum,lyapunov&exponents=all"),
+    Preset("A sudden onset", "With a bias, rest and a loop can both be stable.",
+           "N=50&K=17&phi=0.123&gain=2.8&bias=1.2&sigma=0.02&start=1"
+           "&panels=playback,weights,portrait,onset"),
+    Preset("Slipping", "A drive just too far out of tune to capture the rhythm.",
+           "N=200&K=61&phi=0&gain=1.5&drive=0.1&drive_k=61.03&sigma=0.01"
+           "&panels=weights,portrait,locking"),
+    Preset("The bit generator", "Only ±1, and a short cycle among 2⁶⁴ states.",
+           "arch=random-perceptron&N=64&transfer=sign&sigma=0.05&seed=3"
+           "&panels=playback,weights,cycle,spectrum"),
 ]
 # fmt: on
 

@@ -1,18 +1,35 @@
+from dataclasses import replace
+
 from sgen_core.charts import View
 from sgen_core.models.parameters import Parameter
-from sgen_core.service import studies
+from sgen_core.service import looks, studies
+from sgen_core.service.looks import Look
+from sgen_core.studies.motion import Motion
+from sgen_core.theory.reach import NO_SLOPE
 
 from ..explore.controls import Box, Option
 from ..explore.panel import Panel
 from ..explore.scene import Scene
 from ..explore.scripts import measuring, scripted
 
-COUNT = Parameter("exponents", "Exponents", "How many of the largest to measure.", 1, int, 1, 5)
+# fmt: off
+COUNT = Parameter("exponents", "Exponents", "How many of the largest to measure, or all.",
+                  1, int, 1, 10_001, ("all",))
+# fmt: on
+MOST_FOLLOWED = 5  # as they converge; more are drawn as a spectrum
 
 
 def draw(scene: Scene) -> View:
-    view = studies.exponents(scene.look, scene[COUNT])
-    return scripted(view, scene.model, *measuring("lyapunov", count=scene[COUNT]))
+    count = scene[COUNT]
+    if scene.model.f.jumps:
+        return View(note=f"{NO_SLOPE} A small one vanishes at once, so every exponent is −∞.")
+    if count == "all" or count > MOST_FOLLOWED:
+        view = looks.measured(Look(scene.model), "kaplan_yorke", {"count": count}, {})
+        return scripted(view, scene.model, *measuring("kaplan_yorke", count=count))
+    view = studies.exponents(scene.look, count)
+    if view.readings and Motion.CHAOTIC in view.readings[0]:
+        view = replace(view, offer=scene.with_option(COUNT, "all").offer("Show every exponent"))
+    return scripted(view, scene.model, *measuring("lyapunov", count=count))
 
 
 PANEL = Panel(

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ..analysis.recurrence import Shape
 from ..charts import Axis, Band, Chart, Curve, Row, View
 from ..models.perceptron import Perceptron
 from ..studies.cycles import Cycle, find_cycle
@@ -14,28 +15,35 @@ from .kinds import RunMeasure
 from .reading import Reading
 
 LONGEST = 1 << 21
-LONGEST_SMOOTH = 1 << 16  # a smooth f pins a longer cycle too weakly to hold it
 DRAWN = 240  # samples
 
 
+def _cycle_in(seen: Observation) -> Cycle | str:
+    """Or why there is none. A smooth f only approaches its cycle, which is then not exact."""
+    model, unit = seen.model, f"{seen.model.sample_name}s"
+    if model.f.jumps:
+        longest = seen.steps or min(round(seen.effort.recording / 2 / model.wiring.cost), LONGEST)
+        simulation = Simulation(model.quiet, initial=seen.sibling(steps=None).clean.state)
+        found = find_cycle(simulation, longest, seen.watched if model.is_ring else 0)
+        return found or f"No cycle of up to {longest:,} {unit} was reached."
+    if seen.recurrence.shape in (Shape.REST, Shape.CYCLE):
+        return Cycle(seen.clean.output[-max(seen.recurrence.lag, 1) :], model.sample_name)
+    if disorder(seen):
+        return "The motion is chaotic, and does not repeat."
+    return f"The motion does not repeat within {len(seen.clean_signal) // 3:,} {unit}."
+
+
 def read(seen: Observation) -> Reading:
-    model = seen.model
-    paid = round(seen.effort.recording / 2 / model.wiring.cost)
-    longest = seen.steps or min(paid, LONGEST if model.f.jumps else LONGEST_SMOOTH)
+    model, found = seen.model, _cycle_in(seen)
+    if isinstance(found, str):
+        return Reading(reason=found)
     seen = seen.sibling(steps=None)
-    simulation = Simulation(model.quiet, initial=seen.clean.state)
-    found = find_cycle(simulation, longest, seen.watched if model.is_ring else 0)
-    if found is None:
-        chaos = "The motion is chaotic. " if not model.f.jumps and disorder(seen) else ""
-        limit = f"{longest:,} {model.sample_name}s"
-        return Reading(reason=f"{chaos}No cycle of up to {limit} was reached.")
     predicted = _predicted(seen)
     notes = ["This is the cycle once the noise is switched off."] if model.sigma else []
     if predicted is None:
         notes.append("Its length has a formula only for one mode at φ = 0, on its own wave.")
     more = {"cycle_frequency": float(found.frequency)}
-    details = found, model.sample_name
-    return Reading(found.length, None, predicted, " ".join(notes), more, details)
+    return Reading(found.length, None, predicted, " ".join(notes), more, found)
 
 
 def _predicted(seen: Observation) -> int | None:
@@ -51,8 +59,8 @@ def _predicted(seen: Observation) -> int | None:
 
 
 def show(reading: Reading) -> View:
-    found: Cycle = reading.details[0]
-    sample = reading.details[1]
+    found: Cycle = reading.details
+    sample = found.sample_name
     count = min(max(2 * found.length, 16), DRAWN)
     time, values = np.arange(count), np.resize(found.values, count)
     steps = Curve(np.repeat(time, 2) + np.tile([0, 1], count), np.repeat(values, 2), width=1.2)

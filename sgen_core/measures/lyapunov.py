@@ -23,8 +23,10 @@ from .reading import Reading
 COUNT = Parameter("count", "Exponents", "How many of the largest to measure.", 1, int, 1, 10_001)
 BUDGET, LAPS = 3e8, (2 * BLOCKS, 16_384)
 QUICK_BUDGET, QUICK_LAPS = 2e7, (64, 512)
-# A finite network stays ordered for a while where the mean field is only weakly chaotic.
-ORDERED = (-0.35, 0.04)  # the mean field's λ, under the parallel rule
+# The mean field's λ, under the parallel rule, at which a finite network departs from it. Without
+# noise it stays ordered for a while; with noise its λ lies a little low.
+ORDERED, ORDERED_OTHERWISE = (-0.35, 0.04), (-0.35, 0.1)  # under plain tanh, and any other neuron
+STIRRING, STIRRED = 0.2, 24  # the σ from which only |λ| < this over N is left out
 PINNED = 1e-3  # the pull of a harmonic that takes λ measurably below 0
 ROUGH = 0.1  # the part of a field that comes from the rows' differences
 TOO_DEEP = "Nearby states close in faster than the arithmetic can follow."
@@ -32,7 +34,7 @@ TOO_DEEP = "Nearby states close in faster than the arithmetic can follow."
 
 def usual_laps(model: Model, count: int, quick: bool = False) -> int:
     budget, laps = (QUICK_BUDGET, QUICK_LAPS) if quick else (BUDGET, LAPS)
-    return int(np.clip(budget / (1.25 * (1 + count) * lap_cost(model)), *laps))
+    return int(np.clip(budget / (1.25 * (lap_cost(model) + lap_cost(model, count))), *laps))
 
 
 def read(seen: Observation, count: int = 1) -> Reading:
@@ -87,7 +89,10 @@ def _predicted(seen: Observation) -> tuple[float | None, str]:
 def _of_random_network(model: RandomNetwork) -> tuple[float | None, str]:
     if reason := against_mean_field(model):
         return None, reason
-    if ORDERED[0] < mean_field(model.replace(rule="parallel")).exponent < ORDERED[1]:
+    low, high = ORDERED if model.is_classic else ORDERED_OTHERWISE
+    if model.sigma >= STIRRING:
+        low, high = -STIRRED / model.N, STIRRED / model.N
+    if low < mean_field(model.replace(rule="parallel")).exponent < high:
         return None, "So near the edge of chaos, a finite network departs from the mean field."
     return mean_field(model).exponent, ""
 

@@ -24,7 +24,7 @@ from .reading import Reading
 PHASES = np.linspace(0, 0.5, 91)
 
 
-def highest(model: Model, modes: Sequence[Mode]) -> float:
+def peak_of(model: Model, modes: Sequence[Mode]) -> float:
     """Where the crests of these waves meet, or their troughs. Hidden units without one rest."""
     weights = np.ones(1) if model.is_ring else getattr(model.wiring, "readout", np.ones(1))
     idle = weights.sum() - sum(mode.weight for mode in modes)
@@ -33,23 +33,19 @@ def highest(model: Model, modes: Sequence[Mode]) -> float:
     return float(max(resting + outputs.max(axis=1).sum(), -resting - outputs.min(axis=1).sum()))
 
 
-def peak_of(modes: Sequence[Mode]) -> float:
-    return sum(abs(mode.output(PHASES)).max() for mode in modes)
-
-
 def expected_peak(model: Model) -> float:
     """From the weights alone, for a curve. NaN where theory does not reach."""
     found = predict(model)
     if model.is_driven or beyond_rest(model) or beyond_wave(model, found.winners):
         return math.nan
-    return highest(model, found.winners)
+    return peak_of(model, found.winners)
 
 
 def read(seen: Observation) -> Reading:
     model, peak = seen.model, float(abs(seen.record.output).max())
     predicted, reason = _predicted(seen)
     if grounds(seen).rests and not model.sigma and (is_symmetric(model) or model.resonances):
-        predicted = highest(model, [])
+        predicted = peak_of(model, [])
     return Reading(peak, None, predicted, reason, details=seen)
 
 
@@ -70,13 +66,13 @@ def _predicted(seen: Observation) -> tuple[float | None, str]:
     if not found.mode.is_steady and (is_short or found.pinning > LOCKING):
         return None, locked_to(seen.recurrence.lag)
     if model.is_ring or len(winners) <= 1:
-        return highest(model, [found.mode]), ""
+        return peak_of(model, [found.mode]), ""
     if seen.prediction.reason or seen.recurrence.shape is not Shape.TANGLE or len(winners) > 3:
         return (
             None,
             "The modes' crests need never meet in this record, so their sum is not reached.",
         )
-    return highest(model, [*filter(None, (wave_in(seen, mode.unit) for mode in winners))]), ""
+    return peak_of(model, [*filter(None, (wave_in(seen, mode.unit) for mode in winners))]), ""
 
 
 def show(reading: Reading) -> View:

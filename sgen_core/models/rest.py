@@ -52,7 +52,7 @@ def rest_of(model: "Model", beta: float | None = None) -> Rest:
         return Rest(bias, math.sqrt(f.slope(fields) ** 2 @ ODDS))
     total = _sum_of_weights(model)
     found = [] if total is None else _constant_fields(f, bias, beta * total)
-    field = min(found, key=lambda one: abs(one - bias), default=bias)
+    field = next(iter(found), bias)
     return Rest(field, float(f.slope(field)), len(found) == 1)
 
 
@@ -117,7 +117,7 @@ def _sum_of_weights(model: "Model") -> float | None:
 
 
 def _constant_fields(f: Transfer, bias: float, feedback: float) -> list[float]:
-    """The roots of h = bias + feedback × f(h); of many, only the first few."""
+    """Up to two roots of h = bias + feedback × f(h): first the one that grew out of the bias."""
     from scipy.optimize import brentq
 
     def excess(field: Floats) -> Floats:
@@ -127,5 +127,6 @@ def _constant_fields(f: Transfer, bias: float, feedback: float) -> list[float]:
         return [bias]
     fields = bias + LARGEST_OUTPUT * abs(feedback) * np.linspace(-1, 1, 1024)
     crossed = np.flatnonzero(np.diff(excess(fields) > 0))
-    nearest = crossed[np.argsort(abs(fields[crossed] - bias))[:2]]
+    ahead = np.sign(feedback * f.value(bias)) * ((fields[crossed] + fields[crossed + 1]) / 2 - bias)
+    nearest = crossed[np.lexsort([abs(ahead), ahead < -1e-12])[:2]]
     return [brentq(excess, fields[at], fields[at + 1]) for at in nearest]

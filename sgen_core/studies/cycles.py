@@ -1,4 +1,4 @@
-"""The cycle that a run ends in, found by comparing values and not by a spectrum."""
+"""The cycle that a run of a few distinct values ends in, found by comparing whole states."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,13 +9,14 @@ from ..arrays import Floats
 from ..models.streams import Stream, random_stream
 from .simulation import Simulation
 
-GRAIN = 1e-9  # values closer than this are the same; those of sign are exact anyway
+GRAIN = 1e-9  # values are compared as whole numbers of this
 SHORTEST_STRETCH = 64
 
 
 @dataclass(frozen=True)
 class Cycle:
     values: Floats  # one period of the series; of a ring, of one unit
+    sample_name: str
 
     @property
     def length(self) -> int:
@@ -38,7 +39,7 @@ def find_cycle(simulation: Simulation, longest: int, unit: int = 0) -> Cycle | N
     while True:
         codes, values = _coded(simulation, 2 * half, unit)
         if (found := codes.find(codes[: len(codes) // 2], 1)) > 0:
-            return Cycle(values[: found * len(values) // len(codes)])
+            return Cycle(values[: found * len(values) // len(codes)], model.sample_name)
         if half >= longest:
             return None
         half = min(2 * half, longest)

@@ -11,6 +11,7 @@ from ..models.resonance import Resonance
 from .saturation import TANH, Saturation
 
 _AMPLITUDE_GROUPS = 32
+_FOLDED = 0.8  # the steepest fall of f round a wave, over its steepest rise
 
 
 @dataclass(frozen=True)
@@ -33,8 +34,9 @@ class Mode(Resonance):
 
     @property
     def folds(self) -> bool:
-        """Whether the field swings past a crest of f, so that the loop crosses itself."""
-        return bool(self.saturation.slope(self.amplitude * np.linspace(-1, 1, 9)).min() < 0)
+        """Whether the field swings well past a crest of f, so that the loop crosses itself."""
+        slopes = self.saturation.slope(self.amplitude * np.linspace(-1, 1, 17))
+        return bool(slopes.min() < -_FOLDED * slopes.max())
 
     @property
     def margin(self) -> float:

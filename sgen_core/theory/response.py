@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..arrays import Complexes, Floats
 from ..models.model import Model
 from ..models.rest import loop_gain, rest_of, steady_bias
-from ..models.wiring import DenseLine, ModeLine, ModeRing
+from ..models.wiring import EqualRows, ModeLine, ModeRing
 from .balance import Wave
 from .orbit import relaxation_rate
 
@@ -41,7 +41,8 @@ def field_noise(model: Model) -> float:
         rows = len(wiring.readout) if isinstance(wiring, ModeLine) else model.N + 1
         squares = model.N / 2 * np.sum(abs(wiring.coefficient) ** 2) / rows
     else:
-        squares = np.sum(wiring.J**2) / (1 if isinstance(wiring, DenseLine) else model.N + 1)
+        J = wiring.row if isinstance(wiring, EqualRows) else wiring.J
+        squares = np.mean(np.sum(J**2, axis=-1))
     return model.beta * model.sigma * math.sqrt(squares)
 
 

@@ -39,6 +39,19 @@ def test_anywhere_that_the_sliders_reach():
     assert shares["amplitude"] > 0.2
 
 
+def test_one_mode_with_any_function_bias_and_drive():
+    names = ["amplitude", "frequency", "width", "locking"]
+    shares, problems = audit.audit(audit.one_mode_of_any_neuron, 30, 1, names)
+    assert problems == []
+    assert shares["amplitude"] > 0.3
+
+
+def test_any_neuron_anywhere():
+    shares, problems = audit.audit(lambda rng: audit.any_neuron_anywhere(rng, 60), 8, 1)
+    assert problems == []
+    assert shares
+
+
 def test_the_audit_can_fail():
     right = sg.measure(sg.Perceptron(N=50, K=7, phi=0.1, gain=1.5), "amplitude")
     wrong = sg.Reading(1.06 * right.predicted, 0.0, right.predicted, measure=right.measure)
