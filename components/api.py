@@ -16,7 +16,7 @@ from sgen_core.errors import RefusalError
 from sgen_core.service import queue
 from sgen_core.service.queue import BusyError
 from sgen_core.service.warmup import COMPILING, Stage, has_reached
-from sgen_core.service.weighing import BYTE, expect
+from sgen_core.service.weighing import BYTE, expect, expect_to_read
 
 from .view import SOURCES
 
@@ -69,7 +69,10 @@ def _weigh_every_request(state: BlueprintSetupState) -> None:
     dispatch = app.dispatch_request
 
     def weighed() -> Any:
-        expect(BYTE * (request.content_length or 0))
+        size = request.content_length or 0
+        if request.method == "POST" and not request.is_json:  # a file, which can be read only once
+            expect_to_read(size)
+        expect(BYTE * size)
         return dispatch()
 
     app.dispatch_request = lambda: queue.panels.run_here(weighed, _sign_of_leaving())

@@ -75,6 +75,12 @@ def test_nor_does_an_edit_that_makes_a_model_heavy_or_a_file(crowded):
     assert "waiting" in crowded.post("/api/book/show", json={"rows": "x" * 10**7}).json
 
 
+def test_a_file_arrives_whole_in_the_slower_lane(client):
+    ticket = client.post("/api/upload", data=b"1\n5\n2\n").json["ticket"]
+    view = get(client, "view/analysis", panel="reading", upload=ticket, column=1)
+    assert view["note"].startswith("3 samples")
+
+
 def test_reloads_of_a_heavy_link_share_one_frame_without_its_panels(client, monkeypatch):
     drawn, patch = [], frames.patch
     monkeypatch.setattr(frames, "_recent", {})
