@@ -26,7 +26,7 @@ from ..explore.frames import foreseen, shared_frame
 from ..explore.lesson_link import CHOICE, EDITION, step_link
 from ..explore.panel import Panel
 from ..explore.presets import gallery
-from ..explore.rail import DETAILS, SLIDERS, VIEWING, group
+from ..explore.rail import MORE, NEURON, SLIDERS, VIEWING, group
 from ..explore.toolbar import PIN, RESEED, actions
 from ..lessons import lesson_files
 from ..view import attributes, dialog, introduction, panel_frame, source
@@ -47,7 +47,8 @@ def layout(query: Mapping[str, str]) -> Component:
             html.Div([control.layout() for control in SLIDERS], className="sliders"),
             html.P(id="fixed"),
             lab_book.buttons(),
-            group("More settings", [*DETAILS, RESEED]),
+            group("The neuron", NEURON),
+            group("More settings", [*MORE, RESEED]),
             group("Choose panels", [*VIEWING, CHOOSER]),
         ],
         className="rail",
