@@ -37,6 +37,7 @@ export class LineDiagram {
   still(pen) {
     const { box, cells, radius, bus, neurons, pitch, scenery } = this;
     const { em } = pen;
+    const { name, rises, outputs } = scenery.transfer;
     const [top, row] = [cells.y + cells.height + 0.3 * em, (0.5 * em) / Math.sqrt(neurons.length)];
     pen.ground(cells);
     scenery.weights.forEach((weights, h) =>
@@ -55,7 +56,7 @@ export class LineDiagram {
     for (const [x, y] of neurons) {
       pen.line([x, y, x, bus], pen.soft, 1.4);
       pen.disc(x, y, radius, pen.card, pen.soft);
-      pen.line(Array.from({ length: 21 }, (_, i) => this.onSquash(x, y, i / 10 - 1)).flat(), pen.soft, 1.2);
+      pen.line(outputs.flatMap((output, i) => this.onSketch(x, y, i, output)), pen.soft, 1.2);
     }
     const right = { align: "right" };
     pen.text(
@@ -65,7 +66,8 @@ export class LineDiagram {
       right,
     );
     const unseen = scenery.neurons > neurons.length ? `${neurons.length} of ${scenery.neurons} ` : "";
-    const words = neurons.length > 1 ? [`${unseen}neurons`] : ["one neuron sums", "and squashes"];
+    const action = rises ? "and squashes" : `and takes ${name}`;
+    const words = neurons.length > 1 ? [`${unseen}neurons`] : ["one neuron sums", action];
     const baseline = neurons.length > 1 ? bus + 0.35 * em : level;
     words.forEach((text, i) =>
       pen.text(text, farX + (neurons.length > 1 ? 0 : radius) + 0.5 * em, baseline + 1.15 * i * em),
@@ -76,9 +78,19 @@ export class LineDiagram {
     pen.line([left - arm, y, left + arm, y, NaN, NaN, left, y - arm, left, y + arm], pen.soft, 1.2);
   }
 
-  // The place of an output, from −1 to 1, on the neuron's S-shaped curve.
-  onSquash(x, y, output) {
-    return [x + 0.3 * this.radius * Math.atanh(0.98 * output), y - 0.5 * this.radius * output];
+  // A point of the neuron's curve: `place` counts along its outputs, which run from −1 to 1.
+  onSketch(x, y, place, output) {
+    const across = (2 * place) / (this.scenery.transfer.outputs.length - 1) - 1;
+    return [x + 0.7 * this.radius * across, y - 0.5 * this.radius * output];
+  }
+
+  // Where the curve gives this output; or the middle, if it does so at many fields.
+  placeOf(output) {
+    const { rises, outputs } = this.scenery.transfer;
+    if (!rises) return (outputs.length - 1) / 2;
+    const above = outputs.findIndex((one) => one > output);
+    if (above <= 0) return above ? outputs.length - 1 : 0;
+    return above - (outputs[above] - output) / (outputs[above] - outputs[above - 1]);
   }
 
   moving(pen, { frame, cells: values, slide, isSlow }) {
@@ -92,7 +104,7 @@ export class LineDiagram {
     const hasNumbers = isSlow && !Number.isNaN(noise);
     if (neurons.length === 1) {
       const output = within(stored - (noise || 0), -1, 1);
-      pen.disc(...this.onSquash(...neurons[0], output), 0.17 * this.radius, pen.tint(output));
+      pen.disc(...this.onSketch(...neurons[0], this.placeOf(output), output), 0.17 * this.radius, pen.tint(output));
     }
     const x = box.x + 1.3 * pen.em;
     if (scenery.noisy) pen.text(hasNumbers ? `noise ${decimal(noise)}` : "noise", x, bus - 2.05 * pen.em);

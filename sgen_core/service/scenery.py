@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from ..charts import Colour
 from ..models.model import Model
-from ..models.portrayal import weights_by_distance
+from ..models.portrayal import transfer_sketch, weights_by_distance
 from ..models.wiring import DenseLayer
 from ..studies.mode_meter import SILENT, ModeMeter
 from ..theory.wells import potential
@@ -60,6 +60,7 @@ def scenery(look: Look, meter: ModeMeter, has_twin: bool) -> dict[str, Any]:
         "unit": look.unit + 1,
         "sample": model.sample_name,
         "neurons": len(J),
+        "transfer": transfer_sketch(model.f),
         "noisy": model.sigma > 0,
         "edge": edge_of(model),
         "weights": drawn.round(2).tolist(),
