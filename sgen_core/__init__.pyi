@@ -5,6 +5,7 @@ from .analysis.pairs import correlation_sum
 from .analysis.spectrum import power_spectrum
 from .dashboard import explore
 from .errors import RefusalError
+from .learning.training import lyapunov, train
 from .measures import Reading, measure
 from .models.committee import Committee, TwoLayer
 from .models.dense_network import CustomNetwork, RandomNetwork
@@ -20,10 +21,10 @@ from .models.network import (
 )
 from .models.parameters import ParameterError
 from .models.perceptron import CustomPerceptron, Perceptron, RandomPerceptron
+from .models.trained import TrainedGenerator
 from .papers import reproduce
 from .reading.recording import read_series
 from .scans import Scan, scan
-from .studies.exponents import lyapunov
 from .studies.matching import match_generator
 from .studies.passages import escape_times
 from .studies.rare import RoughEstimateWarning, rare_escape, rare_map_escape
@@ -57,6 +58,7 @@ __all__ = [
     "Scan",
     "Simulation",
     "ToeplitzNetwork",
+    "TrainedGenerator",
     "TwoLayer",
     "analyze",
     "correlation_dimension",
@@ -78,5 +80,6 @@ __all__ = [
     "simulate",
     "sweep",
     "to_link",
+    "train",
     "weights",
 ]
