@@ -79,6 +79,13 @@ window.sgenAnalyze = (() => {
     part("paste").append(box, button);
     part("back").addEventListener("click", open);
 
+    // The panels that judge a fit wait until it is made.
+    const training = document.getElementById("panel-training");
+    new MutationObserver(() => {
+      const isFitted = training.getAttribute("aria-busy") === "false" && training.querySelector(".offer:not([hidden])");
+      if (isFitted) dash_clientside.set_props("analyze-fitted", { data: { address: training.followed, at: Date.now() } });
+    }).observe(training, { attributeFilter: ["aria-busy"] });
+
     window.addEventListener("storage", ({ key }) => {
       if (key === REOPENED) isOnlyHere = false;
     });

@@ -40,6 +40,7 @@ class Finding:
     hint: str
     draw: Callable[[Subject], View]
     result: str  # in the exported script
+    analysis: str = "found = sg.analyze(series{given})\n"  # the script's line before it
 
     def view(self, subject: Subject) -> View:
         origin, given = subject.origin, _keywords(subject.overrides)
@@ -48,7 +49,7 @@ class Finding:
         else:
             options = _keywords({"column": origin.column or None, **vars(origin.options)})
             title, series = subject.file + options, f"sg.read_series({subject.file!r}{options})"
-        analysis = "" if self.result == "series" else f"found = sg.analyze(series{given})\n"
+        analysis = self.analysis.format(given=given)
         script = SCRIPT.format(series=series, analysis=analysis, result=self.result)
         return replace(self.draw(subject), caption=title + given, script=script)
 
@@ -76,6 +77,7 @@ FINDINGS = {
         "If this looks wrong, choose another column, or say how the file is written.",
         lambda subject: uploads.preview(subject.origin),
         "series",
+        analysis="",
     ),
     "portrait": Finding(
         "Portrait",

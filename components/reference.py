@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from sgen_core.models.architectures import ARCHITECTURES
+from sgen_core.models.link_keys import own_parameters
 from sgen_core.models.parameters import PARAMETERS, Parameter
 
 from .explore.explorer import OPTIONS, PANELS
 
 MARK = "<!-- The rest is written by `make docs`. -->"
+LONGEST_EXAMPLE = 120
 LONGEST_LIST = 90
 
 
@@ -33,8 +35,8 @@ def tables() -> str:
             f"`{arch}`",
             model.title,
             f"`sg.{model.__name__}`",
-            ", ".join(f"`{key}`" for key in model.link_keys() if key not in shared),
-            f"`{model.example}`",
+            ", ".join(f"`{key}`" for key in own_parameters(model) if key not in shared),
+            f"`{model.example[:LONGEST_EXAMPLE]}{'…' * (len(model.example) > LONGEST_EXAMPLE)}`",
         ]
         for arch, model in ARCHITECTURES.items()
     )

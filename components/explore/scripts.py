@@ -29,9 +29,9 @@ def constructor(model: Model) -> str:
     """With β or the gain, whichever the link has, and without the settings left alone."""
     pairs, usual = to_pairs(model), {"noise": "gaussian", "rule": "sequential", "start": "random"}
     values = {key: getattr(model, key) for key in model.link_keys() if key in pairs}
-    if "J" in pairs:  # weights that were drawn, which bring their own N
+    if model.listed:  # weights that were drawn or trained, which bring their own N
         del values["N"]
-        values["J"] = [float(text) for text in pairs["J"].split(",")]
+        values |= {one.key: list(getattr(model, one.key)) for one in model.listed}
     if "gain" in values:
         values["gain"] = float(f"{model.gain:.9g}")
     return call(

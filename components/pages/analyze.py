@@ -19,6 +19,7 @@ from sgen_core.service.queue import BusyError
 from sgen_core.studies.specimens import SPECIMENS
 
 from ..analyze_form import BOXES, FORM, OVERRIDES, overrides_of, subject_of
+from ..analyze_training import training_panels
 from ..api import in_turn, json_response
 from ..findings import FINDINGS, READING
 from ..view import attributes, introduction, panel_frame, source, source_address
@@ -64,6 +65,7 @@ def layout(query: Mapping[str, str]) -> Component:
         panel_frame(name, one.title, one.hint, hidden=name == READING)
         for name, one in FINDINGS.items()
     ]
+    panels += training_panels()
     shown = html.Div(panels, className="panels", id="analyze-panels")
     stage = html.Div([introduction(PURPOSE), shown], className="stage")
     aside = html.Aside(rail, className="rail", **attributes(aria_label="Series and settings"))
@@ -167,10 +169,11 @@ def show(
     if upload and not example:
         upload = upload | {"column": column, "typed": typed}
 
+    series = {key: query[key] for key in query if key not in OVERRIDES}
     search = "?" + urlencode({"example": example, **typed}, quote_via=quote) if example else ""
     return {
         "state": {"at": opened.get("at"), "upload": upload, "example": example, "search": search}
-        | {"is_unread": not (example or columns)},
+        | {"is_unread": not (example or columns), "series": "portrait" in panels and series},
         "example": example,
         "column": column,
         "columns": [{"value": str(k), "label": label} for k, label in columns.items()],
@@ -216,8 +219,9 @@ def receive() -> Response:
     earlier = request.headers.get("Sgen-Replaces", "")
     try:
         check_size(request.content_length or 0)
-        # Read when its turn comes, so that the files that wait are not all in memory.
-        ticket = in_turn(lambda: uploads.receive(visitor, body(cache=False), earlier))
+        # Read when its turn comes, so that the files that wait are not all in memory. The request
+        # then keeps it, since work that turns out heavy is begun again.
+        ticket = in_turn(lambda: uploads.receive(visitor, body(), earlier))
     except RefusalError as error:
         return json_response({"error": str(error)})
     response = json_response({"ticket": ticket})

@@ -2,35 +2,21 @@
 
 import argparse
 import json
-import textwrap
-from collections.abc import Callable, Iterator
-from pathlib import Path
+from collections.abc import Iterator
 
 from ..analysis.dimension import listed
-from ..errors import RefusalError
 from ..models.links import to_link
 from ..reading.clock import in_cycles, in_samples
-from ..reading.columns import SeveralColumnsError
-from ..reading.options import Options, UnclearError
-from ..reading.recording import Recording, contents, pick
 from ..studies.survey import Analysis, analyze
 from . import Commands
+from ._series import add_file_arguments, print_report, reading
 
 READING = 0.6  # the share of the progress bar that reading the file takes
 
 
 def add_command(commands: Commands) -> None:
     parser = commands.add_parser("analyze", help="measure a series, and find a generator for it")
-    parser.add_argument("file", type=Path, help="CSV or other text, .xlsx, .npy, .npz or .wav")
-    parser.add_argument("--column", help="a name, or a number counted from 1")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-    form = parser.add_argument_group("the file's form, found from it unless given")
-    form.add_argument("--separator", metavar="MARK", help="between cells; or tab, or space")
-    form.add_argument("--decimal", metavar="MARK", help="point or comma")
-    form.add_argument("--header", metavar="LINE", help="of the columns' names, from 1; or none")
-    form.add_argument(
-        "--missing", nargs="+", metavar="CODE", help="numbers that mark a missing value; or none"
-    )
+    add_file_arguments(parser)
     chosen = parser.add_argument_group("settings, each chosen from the data unless given")
     chosen.add_argument("--delay", type=int, help="samples between a vector's coordinates")
     chosen.add_argument("--theiler", type=int, help="leave out pairs this close in time")
@@ -44,39 +30,18 @@ def add_command(commands: Commands) -> None:
 
 
 def run(options: argparse.Namespace) -> None:
-    from tqdm import tqdm
-
     keys = "delay", "theiler", "embedding", "region", "N", "seed"
-    with tqdm(
-        total=1, bar_format="{l_bar}{bar}| {elapsed}", delay=1, leave=False, disable=None
-    ) as bar:
-        recording = _read(options, lambda share: bar.update(READING * share - bar.n))
+    with reading(options, READING) as (recording, progress):
         found = analyze(
             recording,
             **{key: getattr(options, key) for key in keys},
             workers=None,
-            progress=lambda share: bar.update(READING + (1 - READING) * share - bar.n),
+            progress=progress,
         )
     if options.json:
         print(json.dumps(found.to_dict(), indent=2))
-        return
-    for label, text in _report(found):
-        lines = textwrap.wrap(text, 86, break_long_words=False, break_on_hyphens=False)
-        print(f"{label:<12}" + f"\n{'':<12}".join(lines))
-
-
-def _read(given: argparse.Namespace, progress: Callable[[float], object]) -> Recording:
-    from ..reading.files import read_table
-
-    missing = given.missing and " ".join(given.missing)
-    options = Options.of(given.separator, given.decimal, given.header, missing)
-    try:
-        table = read_table(contents(given.file), options, progress)
-        return pick(table, given.column, options.missing)
-    except SeveralColumnsError as error:
-        raise RefusalError(f"{error}; give --column") from None
-    except UnclearError as error:
-        raise RefusalError(f"{error}; see --separator, --decimal and --header") from None
+    else:
+        print_report(_report(found))
 
 
 def _report(found: Analysis) -> Iterator[tuple[str, str]]:
@@ -102,7 +67,7 @@ def _report(found: Analysis) -> Iterator[tuple[str, str]]:
         yield "Settings", f"{text}. The autocorrelation falls to 1/e at lag {decay}."
     if found.surrogates:
         yield "Surrogates", found.surrogates.verdict
-    yield "Generator", match.reason
+    yield "Generator", match.reason + ("" if match.model else " Try sgen train.")
     if match.model:
         for tone in match.tones:
             place = in_cycles(tone.frequency, found.sampling)

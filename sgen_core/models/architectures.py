@@ -11,6 +11,7 @@ _LISTED = [
     "perceptron:CustomPerceptron",
     "committee:Committee",
     "committee:TwoLayer",
+    "trained:TrainedGenerator",
     "network:ToeplitzNetwork",
     "network:RowAmplitudeNetwork",
     "network:CommonPhaseNetwork",

@@ -15,6 +15,7 @@ from sgen_core.studies.growth import follow
 
 TWO_PROTOTYPES = "arch=network&N=500&K=23,89&phi=0.4,0.1"
 EVERY_KIND = [(arch, rule) for arch, kind in ARCHITECTURES.items() for rule in kind.rules]
+EVERY_KIND.remove(("trained", "sequential"))  # its biases have their twin in test_neuron.py
 
 
 def literal_lap(model, state):

@@ -1,0 +1,1 @@
+"""Training a generator on a series, and reading the series' exponent off its closed loop."""
