@@ -30,7 +30,6 @@ class Server(TcpWSGIServer):
 
 
 def run(application: Any, listener: socket.socket) -> None:
-    sys.setswitchinterval(0.001)  # a live frame must not wait 5 ms for the GIL at every turn
     logging.getLogger("waitress").setLevel(logging.ERROR)  # a queue, or being full, is no fault
     Server(
         application,

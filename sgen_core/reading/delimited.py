@@ -41,9 +41,11 @@ def read_text(text: str, options: Options) -> Table:
         del pieces
     text = _down_the_page(text, options)
     layout = find_layout(text, options)
+    rows = _Rows(text, layout)
+    del text
     try:
         with _PANDAS:
-            return _parse(_Rows(text, layout), layout)
+            return _parse(rows, layout)
     except pd.errors.ParserError as error:
         detail = str(error).rpartition(": ")[2].strip()
         raise UnclearError(
@@ -89,6 +91,8 @@ class _Rows(io.RawIOBase):
             piece = self._text[start : self._place]
             if any(mark in piece for mark in "#%/"):
                 piece = re.sub(rf"\n{COMMENT_MARK}.*", "", piece)
+        if self._place >= self._end:
+            self._text = ""  # which makes room for the columns
         data = (piece.replace("\n\n", "\n") if self._is_double_spaced else piece).encode()
         self._rows += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
         check_samples(self._rows)

@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import IO, Any
 
@@ -18,6 +19,7 @@ from ..analysis.limits import (
     check_size,
 )
 from ..errors import RefusalError
+from ..stopping import stop_point
 from .delimited import read_text
 from .encoding import decoded
 from .options import Options
@@ -27,6 +29,7 @@ from .table import Table
 Reporter = Callable[[float], object]  # is told the share of the work that is done
 
 AUTOMATIC = Options()
+ARCHIVE = b"PK\x03\x04"
 PICTURE_OR_DOCUMENT = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8|P[1-6]\n|%PDF|%!PS|{\\rtf|\s*<(?i:\?xml|svg|html|!doctype)"
 )
@@ -43,17 +46,32 @@ def read_table(
         raise RefusalError("the file is empty")
     if data.startswith(np.lib.format.MAGIC_PREFIX):
         return _from_array(_load(io.BytesIO(data)))
-    if data.startswith(b"PK\x03\x04"):
+    if data.startswith(ARCHIVE):
         return _from_archive(data, options, progress)
     if data[8:12] == b"WAVE":
         return _from_sound(data)
     if PICTURE_OR_DOCUMENT.match(data):
         raise RefusalError("the file is a picture or a document, and not a table of numbers")
-    return read_text(_as_text(data), options)
+    file = io.BytesIO(data)
+    del data  # so that the bytes and the text are each let go as soon as they have served
+    return read_text(_as_text(file), options)
 
 
-def _as_text(data: bytes) -> str:
-    text = decoded(data)
+def memory_to_read(data: bytes) -> int:
+    """Roughly the most bytes that `read_table` will hold."""
+    if data.startswith(ARCHIVE):
+        with suppress(Exception):  # a damaged one is refused before it takes any
+            return len(data) + 3 * _unpacked_size(zipfile.ZipFile(io.BytesIO(data))) // 2
+    return 5 * len(data)
+
+
+def _unpacked_size(archive: zipfile.ZipFile) -> int:
+    return sum(part.file_size for part in archive.infolist())
+
+
+def _as_text(file: io.BytesIO) -> str:
+    with file:
+        text = decoded(file.getvalue())
     if len(re.findall("[\x01-\x08]", text[:9999])) > len(text[:9999]) / 100:
         raise RefusalError(f"the file is not {KINDS}")
     return text
@@ -69,7 +87,7 @@ def _load(file: IO[bytes]) -> np.ndarray:
 def _from_archive(data: bytes, options: Options, progress: Reporter | None) -> Table:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+        if _unpacked_size(archive) > MAX_UNPACKED_BYTES:
             raise OverflowError
         names = archive.namelist()
         is_npz = all(name.endswith(".npy") for name in names)
@@ -162,6 +180,7 @@ def _longest_sheet(data: bytes, progress: Reporter | None) -> tuple[str, tuple[s
             if cells > MAX_CELLS // 4 or text.tell() > MAX_UNPACKED_BYTES // 2:
                 raise OverflowError
             writer.writerow(map(_on_one_line, row))
+            stop_point()
             if progress and not number % 5000:
                 progress(min(1, number / rows))
         texts[sheet.title] = text.getvalue()

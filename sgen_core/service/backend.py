@@ -87,6 +87,12 @@ class BoundedCache(BaseCache):
             self.memory.clear()
         return True
 
+    def shrink(self, max_bytes: int) -> None:
+        """For now: it may fill up again."""
+        with self._lock:
+            while self.memory and self.memory.currsize > max_bytes:
+                self.memory.popitem()
+
     def _find(self, key: str) -> Entry | None:
         with self._lock:
             entry = self.memory.get(key)

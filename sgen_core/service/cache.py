@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import partial, wraps
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
@@ -31,7 +31,7 @@ cache.init_app(
         "CACHE_REDIS_URL": REDIS_URL,
     },
 )
-store = cache.cache
+store = cast(BoundedCache, cache.cache)
 
 _CODE = hashlib.blake2b(
     b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))

@@ -18,7 +18,7 @@ from typing import Any, TypeVar
 from ..stopping import CalledOff, is_called_off, stop_point
 from ..threads import LONGEST_WAIT, Threads, fulfil
 from ..workers import cores
-from .memory import release
+from .memory import release, release_now_and_then
 from .weighing import LIGHT_FRAME, ORDINARY, TooHeavy, allow
 
 Result = TypeVar("Result")
@@ -126,6 +126,7 @@ class Lane:
         turn.take()
         if turn.cost > ORDINARY:
             release()
+        release_now_and_then()
 
 
 # Frames are mostly Python: more threads would only fight for the GIL. And one thread in each of

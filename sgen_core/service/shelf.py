@@ -25,18 +25,18 @@ FULL = (
 )
 
 
-class _File:
+class File:
     """On disk it has no name, so nothing is left behind however the server ends."""
 
-    def __init__(self, entry: Entry) -> None:
-        self.size, self.expires = len(entry.content), entry.expires
+    def __init__(self, data: bytes) -> None:
+        self.size, self.expires = len(data), time.time() + 60 * MINUTES
         self._file = tempfile.SpooledTemporaryFile(LARGEST_IN_MEMORY)  # noqa: SIM115
         self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
         try:
             if self.size > LARGEST_IN_MEMORY:
                 self._file.rollover()  # or it would first be copied in memory
-            self._file.write(entry.content)
+            self._file.write(data)
             self._file.flush()
         except OSError as error:
             raise RefusalError(FULL) from error
@@ -53,7 +53,7 @@ class Shelf:
 
     def __init__(self, max_bytes: int = MAX_BYTES, redis_url: str | None = None) -> None:
         self._max_bytes, self._redis = max_bytes, SharedRedis(redis_url)
-        self._files: dict[str, _File] = {}
+        self._files: dict[str, File] = {}
         self._lock = threading.Lock()
 
     def keep(self, data: bytes, replacing: str = "") -> str:
@@ -61,8 +61,8 @@ class Shelf:
 
         `replacing` is the ticket of the same visitor's earlier file, which gives up its place.
         """
-        ticket, entry = secrets.token_hex(16), Entry(data, time.time() + 60 * MINUTES)
-        file = _File(entry)
+        ticket, file = secrets.token_hex(16), File(data)
+        entry = Entry(data, file.expires)
         with self._lock:
             others = [one for key, one in self._current().items() if key != replacing]
             if sum(max(one.size, LEAST_ROOM) for one in [*others, file]) > self._max_bytes:
@@ -88,11 +88,11 @@ class Shelf:
     def holds(self, ticket: str) -> bool:
         return bool(self._here(ticket) or self._redis.do(lambda redis: redis.exists(_name(ticket))))
 
-    def _here(self, ticket: str) -> _File | None:
+    def _here(self, ticket: str) -> File | None:
         with self._lock:
             return self._current().get(ticket)
 
-    def _current(self) -> dict[str, _File]:
+    def _current(self) -> dict[str, File]:
         now = time.time()
         self._files = {key: file for key, file in self._files.items() if file.expires > now}
         return self._files

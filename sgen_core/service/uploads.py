@@ -3,8 +3,10 @@
 import hashlib
 import secrets
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from cachetools import TTLCache
 
@@ -22,11 +24,13 @@ from ..studies.specimens import example_series
 from . import shelf
 from .budget import Progress, advance
 from .cache import cached, cached_locally
-from .weighing import BYTE, expect, expect_to_read
+from .memory import make_room
+from .weighing import BYTE, expect
 
 BY_MONTHS = 0  # in place of a column's number, for a table of years by months
 # Bytes. A larger table is kept on disk, and counts as this large.
 LARGEST_IN_MEMORY, ROOM_FOR_TABLES = 6 * 2**20, 24 * 2**20
+BYTES_A_ROW = 44  # of memory, while a series is analysed
 
 _tables = TTLCache[tuple[str, Options], Table](
     ROOM_FOR_TABLES,
@@ -70,11 +74,12 @@ def is_owner(visitor: str, ticket: str) -> bool:
 
 def receive(visitor: str, data: bytes, replacing: str = "") -> str:
     """Keep a file for a while, if it can be read or options may mend it, and return its ticket."""
-    table = None
+    file, table = shelf.File(data), None
+    del data  # which would otherwise lie in memory beside its table
     with suppress(UnclearError):
-        candidates(table := _read(data, Options()))
+        candidates(table := _read(file.read, Options()))
     earlier = _number(replacing) if is_owner(visitor, replacing) else ""
-    ticket = _sealed(visitor, shelf.keep(data, earlier))
+    ticket = _sealed(visitor, shelf.keep(file.read(), earlier))
     if table:
         _keep_table(ticket, Options(), table)
     return ticket
@@ -87,11 +92,11 @@ def upload(ticket: str, options: Options, column: int | None = None) -> Upload:
     return Upload(ticket, options, column)
 
 
-def _read(data: bytes, options: Options) -> Table:
-    from ..reading.files import read_table
+def _read(contents: Callable[[], bytes], options: Options) -> Table:
+    from ..reading.files import memory_to_read, read_table
 
-    expect_to_read(len(data))
-    table = read_table(data, options)
+    make_room(memory_to_read(contents()))
+    table = read_table(contents(), options)
     if table.columns.nbytes > LARGEST_IN_MEMORY:
         table.columns.move_to_disk()
     return table
@@ -107,7 +112,7 @@ def _table(file: Upload) -> Table:
     with _tables_lock:
         table = _tables.get((file.ticket, options))
     if table is None:
-        table = _read(shelf.fetch(_number(file.ticket)), options)
+        table = _read(partial(shelf.fetch, _number(file.ticket)), options)
         _keep_table(file.ticket, options, table)
     expect(BYTE * table.columns.nbytes / 2)
     return table
@@ -128,7 +133,9 @@ def recording(origin: Origin) -> Recording:
     """Not cached, since it takes a moment to pick, and could fill a third of the cache."""
     if isinstance(origin, str):
         return _example(origin)
-    return pick(_table(origin), origin.column or None, origin.options.missing)
+    table = _table(origin)
+    make_room(BYTES_A_ROW * len(table.columns[0]))
+    return pick(table, origin.column or None, origin.options.missing)
 
 
 @cached_locally

@@ -4,8 +4,9 @@ import math
 from contextvars import ContextVar
 
 from ..models.dense_network import DenseNetwork
-from ..models.foresight import before_building
+from ..models.foresight import after_building, before_building
 from ..models.model import Model
+from .memory import count_weights
 
 LIGHT_FRAME, ORDINARY = 1.3e7, 1e8  # the most, in the quicker lane for frames and for panels
 BYTE = 40  # the cost of reading one, of a file or of a request's body
@@ -24,6 +25,7 @@ def allow(cost: float) -> None:
     """In this context, work that expects to cost more, or builds a model that does, is stopped."""
     _allowance.set(cost)
     before_building.set(lambda model: expect(frame_cost(model)))
+    after_building.set(count_weights)
 
 
 def expect(cost: float) -> None:
