@@ -37,7 +37,7 @@ def make_room(size: int) -> None:
     release()
 
 
-def _limit_weights(room: int) -> None:
+def _limit_weights(room: float) -> None:
     with _lock:
         total = sum(size for _, size in _built)
         while _built and total > room:
