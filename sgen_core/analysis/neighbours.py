@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from ..arrays import Floats, Integers
 from ..jit import kernel
@@ -86,6 +85,8 @@ class Cloud:
         return float(np.median(differences.std(axis=1)) / self.x.std())
 
     def _squares(self, centres: Integers, others: Integers) -> Floats:
+        from scipy.spatial.distance import cdist  # slow to import, and only rhythms need it
+
         squares = cdist(self.at(centres), self.at(others), "sqeuclidean")
         squares[abs(centres[:, None] - others) <= min(self.theiler, self.size // 16)] = np.inf
         return squares
