@@ -219,9 +219,8 @@ def receive() -> Response:
     earlier = request.headers.get("Sgen-Replaces", "")
     try:
         check_size(request.content_length or 0)
-        # Read when its turn comes, so that the files that wait are not all in memory. The request
-        # then keeps it, since work that turns out heavy is begun again.
-        ticket = in_turn(lambda: uploads.receive(visitor, body(), earlier))
+        # Read when its turn comes, so that the files that wait are not all in memory.
+        ticket = in_turn(lambda: uploads.receive(visitor, body(cache=False), earlier))
     except RefusalError as error:
         return json_response({"error": str(error)})
     response = json_response({"ticket": ticket})
