@@ -109,7 +109,9 @@ def _concluded(
 ) -> SeriesExponent:
     assert found.parting
     *_, values, weights = np.transpose(found.votes)
-    value, record = float(np.average(values, weights=weights)), len(samples.x) * samples.stride
+    # A median, since now and then a loop falls into a periodic window beside the true map.
+    value = float(np.quantile(values, 0.5, weights=weights, method="inverted_cdf"))
+    record = len(samples.x) * samples.stride
     spread = math.sqrt(np.average((values - value) ** 2, weights=weights))
     first, last = forecasts.median[0], np.median(forecasts.median[-len(forecasts.median) // 4 :])
 

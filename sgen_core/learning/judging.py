@@ -106,8 +106,9 @@ class Loop:
 
     @property
     def merit(self) -> tuple[bool, float]:
-        """A loop that was ever lost must forecast a good deal better to be chosen."""
-        return self.is_faithful, self.forecasts.skill * (0.7 * (1 - self.lost) if self.lost else 1)
+        """Faithful loops come first. One that was ever lost must forecast a good deal better."""
+        doubted = self.is_faithful and self.lost
+        return self.is_faithful, self.forecasts.skill * (0.7 * (1 - self.lost) if doubted else 1)
 
 
 def judged(samples: Samples, net: Net, doubts: tuple[float, ...]) -> Loop:

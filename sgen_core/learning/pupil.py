@@ -16,7 +16,6 @@ from .samples import Samples, windows
 from .tracking import NOISELESS
 
 MOST_INPUTS = 10  # a longer window is heard through this many of its principal components
-TRACKING_ITERATIONS = 16
 FADING = 0.1  # how much its oldest sample counts in them
 
 
@@ -63,10 +62,12 @@ def one_step_spell(
         return _spell(samples, pupil, (NOISELESS, 1.0))
 
 
-def tracking_spell(samples: Samples, pupil: Pupil, doubt: float, firmness: float) -> Spell:
+def tracking_spell(
+    samples: Samples, pupil: Pupil, doubt: float, firmness: float, iterations: int
+) -> Spell:
     with threadpool_limits(1):
         loss = partial(tracked, samples.taught, pupil.basis, doubt, firmness)
-        net, damping = descend(loss, pupil.net, pupil.damping, TRACKING_ITERATIONS)
+        net, damping = descend(loss, pupil.net, pupil.damping, iterations)
         return _spell(samples, replace(pupil, net=net, damping=damping), (doubt, doubt / 10))
 
 

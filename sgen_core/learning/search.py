@@ -4,7 +4,8 @@ Each spell is a short, seeded task, as in a `Study`. But here a result decides w
 so the search is a generator: it yields a task, and is sent the result.
 """
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from operator import call
 from typing import NamedTuple
@@ -14,16 +15,20 @@ from .pupil import MOST_INPUTS, Spell, one_step_spell, tracking_spell
 from .samples import Samples
 
 WINDOWS = (2, 3, 4, 6, 8, 12, 16, 22, 32, 48, 64)
-SIZES = ((150, 14), (290, 32), (490, 64))  # small, middling, large: the most weights and units
-SAMPLES_A_WEIGHT = 6
+SMALL, MIDDLING, LARGE, HUGE = (150, 14), (290, 32), (490, 64), (880, 110)  # most weights, units
+FULL_RECORD = 3000  # taught samples; fewer get smaller nets
+LINK_ROOM = 2400  # numbers
 GROWN, GROWN_AGAIN = 4, 2  # how many of the best windows go on to the next size
 FIRST_CALM, LEAST_CALM = 4.0, 0.1
 FIRST_STEPS = (1, 1, 2, 3, 5, 18)  # so that the very first net can be watched as it learns
-POLISHINGS = 7
 FALLING = 0.8  # a miss that falls to this share is not yet down to the noise
+PRECISE = 1e-4  # with a smaller miss, time is better spent on polish than on more units
 DOUBTS = (0.3, 0.03, 0.003, 0.0003)
 FIRMNESS, FIRMER = 10, (40, 160, 600)  # how much the weights' own size is held against them
 MOST_TRACKED, MOST_FIRMED = 10, 4
+
+Size = tuple[int, int]
+Span = tuple[float, float]  # the shares of the search that are done before a stage, and after it
 
 
 class Task(NamedTuple):
@@ -31,7 +36,7 @@ class Task(NamedTuple):
     done: float  # roughly what share of the search lies behind, once it is over
 
 
-Search = Generator[Task, Spell, list[Spell]]
+Search = Generator[Task, Spell, list[Spell]]  # which ends with the spells that are worth keeping
 
 
 def spells(
@@ -44,7 +49,7 @@ def spells(
 
     `run` may stop it, by returning None.
     """
-    search = _search(samples, linear, seed)
+    search = _Course(samples, seed).whole(linear)
     task = next(search)
     while spell := run(task.work):
         done = task.done
@@ -56,95 +61,117 @@ def spells(
         yield spell, done
 
 
-def _search(samples: Samples, linear: Forecasts, seed: int) -> Search:
-    def trained(old: Spell | int, size: int, calm: float, iterations: int, done: float) -> Task:
-        pupil, window = (old, old) if isinstance(old, int) else (old.pupil, old.loop.net.window)
-        hidden = _hidden(samples, window, size)
-        return Task(partial(one_step_spell, samples, pupil, hidden, calm, iterations, seed), done)
+@dataclass(frozen=True)
+class _Course:
+    samples: Samples
+    seed: int
 
-    small, middling, large = [], [], []
-    for k, window in enumerate(windows := _windows(samples), 1):
-        done, (first, *more) = 0.1 * k / len(windows), FIRST_STEPS if k == 1 else (30,)
-        spell = yield trained(window, 0, FIRST_CALM, first, done)
-        for iterations in more:
-            spell = yield trained(spell, 0, FIRST_CALM, iterations, done)
-        small.append(spell)
-    small.sort(key=_skill, reverse=True)
-    trial = yield from _tracked(samples, small[:1], FIRMNESS, 0.1, 0.12)
-    if not (linear.lasts or max(small + trial, key=_skill).loop.forecasts.beats(linear)):
-        return []  # noise, which more units would only learn by heart
+    def whole(self, linear: Forecasts) -> Search:
+        """Nets grow while that lessens their miss. The best then learn through the filter."""
+        small = yield from self.scouted()
+        trial = yield from self.tracked(small[:1], FIRMNESS, (0.1, 0.12))
+        if not (linear.lasts or max(small + trial, key=_skill).loop.forecasts.beats(linear)):
+            return []  # noise, which more units would only learn by heart
+        middling = yield from self.grown(small[:GROWN], MIDDLING, (3, 2), 25, (0.12, 0.3))
+        large: list[Spell] = []
+        best: list[Spell] = []
+        if _falls(small, middling):
+            large = yield from self.grown(middling[:GROWN_AGAIN], LARGE, 3 * (2,), 15, (0.3, 0.5))
+        if large and _falls(middling, large):
+            is_precise = large[0].miss < PRECISE
+            best = yield from (self.polished if is_precise else self.enlarged)(large[0])
+        if not best:  # the miss is down to the noise, where a small net can be as good as any
+            rest = [*large[:1], *middling, *small[1:]][:MOST_TRACKED]
+            best = trial + (yield from self.tracked(rest, FIRMNESS, (0.6, 0.96)))
+        return (yield from self.firmed(best))
 
-    for k, spell in enumerate(small[:GROWN], 1):
-        spell = yield trained(spell, 1, 3, 25, 0.1 + 0.05 * k)
-        middling.append((yield trained(spell, 1, 2, 25, 0.12 + 0.05 * k)))
-    middling.sort(key=_skill, reverse=True)
+    def scouted(self) -> Search:
+        """A small net for each window, from a quarter of the fastest period to four of them."""
+        period = self.samples.period
+        longest = min(max(12, 4 * period), self.samples.split / 10)
+        windows = [N for N in WINDOWS if min(period, longest) / 4 <= N <= longest]
+        found = []
+        for k, window in enumerate(sorted(windows, key=lambda N: abs(N - 1.5 * period)), 1):
+            done, (first, *more) = 0.1 * k / len(windows), FIRST_STEPS if k == 1 else (30,)
+            spell = yield self.one_step(window, SMALL, FIRST_CALM, first, done)
+            for iterations in more:
+                spell = yield self.one_step(spell, SMALL, FIRST_CALM, iterations, done)
+            found.append(spell)
+        return sorted(found, key=_skill, reverse=True)
 
-    if _least_miss(middling) < FALLING * _least_miss(small):
-        for k, spell in enumerate(middling[:GROWN_AGAIN]):
-            for step in (1, 2, 3):
-                spell = yield trained(spell, 2, 2, 15, 0.32 + 0.1 * k + 0.03 * step)
-            large.append(spell)
-        large.sort(key=_skill, reverse=True)
-    if large and _least_miss(large) < FALLING * _least_miss(middling):
-        spell, calm = large[0], 1.5
-        for k in range(POLISHINGS):
-            before = spell
-            spell = yield trained(spell, 2, calm, 15, 0.55 + 0.25 * k / POLISHINGS)
+    def grown(
+        self, starts: list[Spell], size: Size, calms: Sequence[float], iterations: int, span: Span
+    ) -> Search:
+        found, marks = [], _marks(*span, len(starts) * len(calms))
+        for spell in starts:
+            for calm in calms:
+                spell = yield self.one_step(spell, size, calm, iterations, next(marks))
+            found.append(spell)
+        return sorted(found, key=_skill, reverse=True)
+
+    def polished(self, spell: Spell) -> Search:
+        """With ever less care for calm, so long as the loop stays on the attractor."""
+        calm = 1.5
+        for done in _marks(0.5, 0.78, 7):
+            before, spell = spell, (yield self.one_step(spell, LARGE, calm, 15, done))
             is_sound = not spell.loop.lost and _skill(spell) > 0.9 * _skill(before)
             calm = max(0.75 * calm, LEAST_CALM) if is_sound else min(2 * calm, FIRST_CALM)
-        for done in (0.8, 0.88):
-            found = yield from _tracked(samples, [spell], 1, done, done + 0.08)
-            spell = max(found, key=_skill)
-    else:
-        rest = [*large[:1], *middling, *small[1:]][:MOST_TRACKED]
-        found = trial + (yield from _tracked(samples, rest, FIRMNESS, 0.55, 0.96))
-    yield from _firmed(samples, found)
-    return []
+        once = yield from self.tracked([spell], 1, (0.78, 0.87))
+        return (yield from self.tracked(once, 1, (0.87, 0.96)))
+
+    def enlarged(self, spell: Spell) -> Search:
+        """For a series that is hard to learn. It ends with nothing if more units do not help."""
+        huge = yield from self.grown([spell], HUGE, 4 * (2,), 5, (0.5, 0.6))
+        if not _falls([spell], huge):
+            return []
+        huge = yield from self.grown(huge, HUGE, 8 * (2,), 5, (0.6, 0.85))
+        return (yield from self.tracked(huge, 1, (0.85, 0.96)))
+
+    def tracked(self, starts: list[Spell], firmness: float, span: Span) -> Search:
+        """Each is trusted ever more against the series, while that does it no harm."""
+        best, marks = [], _marks(*span, len(starts) * len(DOUBTS))
+        for spell in starts:
+            found = []
+            for doubt, done in [(doubt, next(marks)) for doubt in DOUBTS]:
+                before, spell = spell, (yield self.tracking(spell, doubt, firmness, done))
+                found.append(spell)
+                if _skill(spell) <= 0.85 * _skill(before):
+                    break
+            best.append(max(found, key=_skill))
+        return best
+
+    def firmed(self, found: list[Spell]) -> Search:
+        """Smaller weights keep a loop from being lost, at some cost to its precision."""
+        best = sorted(found, key=_skill, reverse=True)[:MOST_FIRMED]
+        for spell, done in zip(best, _marks(0.96, 0.99, len(best)), strict=True):
+            for firmness in FIRMER:
+                if spell.loop.lost:
+                    spell = yield self.tracking(spell, spell.loop.doubt, firmness, done)
+        return []
+
+    def one_step(
+        self, old: Spell | int, size: Size, calm: float, iterations: int, done: float
+    ) -> Task:
+        """`old` may be a new net's window."""
+        pupil, window = (old, old) if isinstance(old, int) else (old.pupil, old.loop.net.window)
+        units = min(size[1], size[0] / (min(window, MOST_INPUTS) + 2), LINK_ROOM // (window + 2))
+        hidden = max(3, round(units * min(1, self.samples.split / FULL_RECORD) ** 0.7))
+        work = partial(one_step_spell, self.samples, pupil, hidden, calm, iterations, self.seed)
+        return Task(work, done)
+
+    def tracking(self, old: Spell, doubt: float, firmness: float, done: float) -> Task:
+        iterations = 16 if len(old.pupil.net.weights) < 1.2 * LARGE[0] else 5
+        work = partial(tracking_spell, self.samples, old.pupil, doubt, firmness, iterations)
+        return Task(work, done)
 
 
-def _tracked(
-    samples: Samples, starts: list[Spell], firmness: float, begun: float, ended: float
-) -> Search:
-    """Each is trusted ever more against the series, while that does no harm; and its best spell."""
-    best = []
-    for k, spell in enumerate(starts):
-        found = []
-        for rung, doubt in enumerate(DOUBTS, 1):
-            before, work = spell, partial(tracking_spell, samples, spell.pupil, doubt, firmness)
-            done = begun + (ended - begun) * (k + rung / len(DOUBTS)) / len(starts)
-            found.append(spell := (yield Task(work, done)))
-            if _skill(spell) <= 0.85 * _skill(before):
-                break
-        best.append(max(found, key=_skill))
-    return best
-
-
-def _firmed(samples: Samples, found: list[Spell]) -> Search:
-    """Smaller weights keep a loop from being lost, at some cost to its precision."""
-    for k, spell in enumerate(sorted(found, key=_skill, reverse=True)[:MOST_FIRMED]):
-        for firmness in FIRMER:
-            if spell.loop.lost:
-                work = partial(tracking_spell, samples, spell.pupil, spell.loop.doubt, firmness)
-                spell = yield Task(work, 0.97 + 0.02 * k / MOST_FIRMED)
-    return []
-
-
-def _windows(samples: Samples) -> list[int]:
-    """From a quarter of the fastest period to four of them, the likeliest first."""
-    longest = min(max(12, 4 * samples.period), samples.split / 10)
-    fitting = [N for N in WINDOWS if min(samples.period, longest) / 4 <= N <= longest]
-    return sorted(fitting, key=lambda N: abs(N - 1.5 * samples.period))
-
-
-def _hidden(samples: Samples, window: int, size: int) -> int:
-    weights, units = SIZES[size]
-    share = min(1, samples.split / SAMPLES_A_WEIGHT / SIZES[-1][0]) ** 0.7
-    return max(3, round(share * min(units, weights / (min(window, MOST_INPUTS) + 2))))
+def _marks(begun: float, ended: float, count: int) -> Iterator[float]:
+    return (begun + (ended - begun) * (k + 1) / count for k in range(count))
 
 
 def _skill(spell: Spell) -> float:
     return spell.loop.forecasts.skill
 
 
-def _least_miss(found: list[Spell]) -> float:
-    return min(spell.miss for spell in found)
+def _falls(before: list[Spell], after: list[Spell]) -> bool:
+    return min(one.miss for one in after) < FALLING * min(one.miss for one in before)
