@@ -205,7 +205,7 @@ def sweep_view(query: Mapping[str, str]) -> View:
     elif results.has_links:
         script = f"import pandas as pd\n\ntable = pd.read_csv({name!r})\n"
     else:  # no one line of Python reads every layout
-        points = {key: results.texts(key) for key in (x, y)}
+        points = {key: list(results.texts(key)) for key in (x, y)}
         script = f"import pandas as pd\n\ntable = pd.DataFrame({points}).apply(pd.to_numeric)\n"
     script += f"print(table[{[x, y]!r}])\n"
     return replace(

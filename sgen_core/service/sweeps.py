@@ -12,8 +12,12 @@ from ..sweeps.running import run
 from ..sweeps.tables import open_table
 from . import shelf
 from .cache import cached, compute, remember
+from .memory import make_room
+from .weighing import expect, expect_to_read
 
 MAX_BYTES = 30 << 20
+CELL = 300  # nominal nanoseconds, to list or plot one
+MEMORY_A_BYTE = 9  # of a file, from its arrival in base 64 until it is read
 EXAMPLE = "example"
 EXAMPLE_STUDY = """study = "diffusion"
 link = "N=50&K=15&phi=0.123&gain=1.434"
@@ -42,7 +46,9 @@ def is_kept(ticket: str) -> bool:
 def results(ticket: str) -> Results:
     if not is_kept(ticket):
         raise RefusalError(shelf.EXPIRED)
-    return compute(partial(_opened, ticket), local=True)
+    opened = compute(partial(_opened, ticket), local=True)
+    expect(CELL * len(opened.columns["link"]) * len({*opened.columns, *opened.values}))
+    return opened
 
 
 def _opened(ticket: str) -> Results:
@@ -51,6 +57,8 @@ def _opened(ticket: str) -> Results:
 
 def _prepared(data: bytes) -> Results:
     """With its numbers read, so that each plot finds them in the cache."""
+    expect_to_read(len(data))
+    make_room(MEMORY_A_BYTE * len(data))
     opened = open_table(data)
     for name in (*opened.axes, *opened.quantities):
         opened.numbers(opened.error_of(name))

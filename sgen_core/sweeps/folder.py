@@ -4,7 +4,7 @@ import errno
 import json
 import math
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
@@ -134,7 +134,7 @@ class Folder:
         return self.definition.measure.column or self.definition.measure.name
 
     @cached_property
-    def _earlier_columns(self) -> dict[str, list[str]]:
+    def _earlier_columns(self) -> dict[str, Sequence[str]]:
         """Of the results that are here now, if they are still a table."""
         try:
             return read_columns((self.path / RESULTS).read_bytes())

@@ -38,7 +38,7 @@ def listing(results: Results, rows: int) -> dict[str, list[str]]:
     """The first rows as text, by their columns' titles."""
     columns = {results.title(name): _cells(results, name, rows) for name in results.listed}
     words = {key: results.columns.get(key, []) for key in ("method", "note", "reason")}
-    columns |= {key.title(): cells[:rows] for key, cells in words.items() if any(cells)}
+    columns |= {key.title(): list(cells[:rows]) for key, cells in words.items() if any(cells)}
     return {title: [cell[:LONGEST_CELL] for cell in cells] for title, cells in columns.items()}
 
 

@@ -1,13 +1,12 @@
 """A results.csv read back, as a sweep wrote it or as a spreadsheet saved it again."""
 
 import csv
-import io
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import dropwhile
+from itertools import chain, dropwhile, islice
 
 import numpy as np
 
@@ -15,6 +14,7 @@ from ..arrays import Floats
 from ..errors import RefusalError
 from ..models.parameters import PARAMETERS
 from ..scans.points import MOST_POINTS
+from .cells import in_columns
 from .definition import FORMAT, require_format
 from .titles import title_of
 
@@ -25,13 +25,14 @@ LARGEST = 1e100  # of the numbers that are read
 MOST_CELLS = 3_000_000
 ROWS_JUDGED, COLUMNS_JUDGED = 200, 50
 SEPARATORS = ",;\t"
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 NOT_RESULTS = (*DERIVED, *PARAMETERS, "trials", "format", "link", "samples")
 
 
 @dataclass(frozen=True)
 class Results:
     study: str
-    columns: dict[str, list[str]]  # as text
+    columns: Mapping[str, Sequence[str]]  # as text
     values: dict[str, Floats] = field(default_factory=dict)  # the columns read as numbers so far
     remarks: tuple[str, ...] = ()  # on how the file was read
 
@@ -87,7 +88,7 @@ class Results:
             return varied[:-1]
         return [key for key in varied if not self._follows(key, [across])]
 
-    def texts(self, name: str) -> list[str]:
+    def texts(self, name: str) -> Sequence[str]:
         return self.columns[name]
 
     def numbers(self, name: str) -> Floats:
@@ -137,24 +138,25 @@ class Results:
         return bool(np.isfinite(self.numbers(name)).any())
 
 
-def read_columns(data: bytes) -> dict[str, list[str]]:
+def read_columns(data: bytes) -> dict[str, Sequence[str]]:
     return dict(read_cells(data))
 
 
-def read_cells(data: bytes, heading: str = "") -> list[tuple[str, list[str]]]:
+def read_cells(data: bytes, heading: str = "") -> list[tuple[str, Sequence[str]]]:
     """Each column with its name, which another may share.
 
     Lines above the first in which the pattern `heading` is found are passed over.
     """
     from ..reading.encoding import decoded  # slow to import
 
-    text = decoded(data)
-    lines = [line for line in io.StringIO(text, newline="") if line.strip(f'{SEPARATORS}" \r\n')]
-    lines = list(dropwhile(lambda line: not re.search(heading, line), lines))
-    separator = max(SEPARATORS, key=(lines[0] if lines else "").count)
+    every = (found[0] for found in LINE.finditer(decoded(data)))
+    filled = (line for line in every if line.strip(f'{SEPARATORS}" \r\n'))
+    lines = dropwhile(lambda line: not re.search(heading, line), filled)
+    first = list(islice(lines, 1))
+    rows = csv.reader(chain(first, lines), delimiter=max(SEPARATORS, key="".join(first).count))
     try:
-        header, *rows = csv.reader(lines, delimiter=separator)
-        return [(name.strip(), cells) for name, *cells in zip(header, *rows, strict=True)]
+        [header] = islice(rows, 1)
+        return list(zip(map(str.strip, header), in_columns(rows, len(header)), strict=True))
     except (ValueError, csv.Error) as error:
         raise RefusalError("it is not a table of comma-separated values") from error
 
@@ -166,7 +168,7 @@ def require_small(data: bytes) -> None:
         raise RefusalError(f"it has too many rows and columns: over {MOST_CELLS:,} cells")
 
 
-def results_of(columns: dict[str, list[str]]) -> Results:
+def results_of(columns: dict[str, Sequence[str]]) -> Results:
     """From columns that have the marks of a sweep."""
     for found in set(columns["format"]):
         require_format(FORMAT if _number(found.replace(",", "."), float) == FORMAT else found, "it")

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -31,7 +31,7 @@ class PlainTable(Results):
     """Its `values` are complete. Its `columns` hold any words, and each row's link or nothing."""
 
     @classmethod
-    def of_cells(cls, columns: dict[str, list[str]]) -> Self:
+    def of_cells(cls, columns: Mapping[str, Sequence[str]]) -> Self:
         """From a table with links, as a spreadsheet in any locale may have saved it."""
         others = [name for name in columns if name and name not in BOOKKEEPING]
         _require_narrow(len(others))
@@ -87,7 +87,7 @@ class PlainTable(Results):
     def numbers(self, name: str) -> Floats:
         return self.values.get(name, np.full(len(self.columns["link"]), np.nan))
 
-    def texts(self, name: str) -> list[str]:
+    def texts(self, name: str) -> Sequence[str]:
         if name not in self.values:
             return self.columns[name]
         return ["" if np.isnan(x) else f"{x:.10g}" for x in self.values[name].tolist()]
@@ -149,7 +149,7 @@ def open_table(data: bytes) -> Results:
     return PlainTable.of_cells(columns) if columns else PlainTable.of_file(data)
 
 
-def linked_columns(data: bytes) -> dict[str, list[str]]:
+def linked_columns(data: bytes) -> dict[str, Sequence[str]]:
     """Of a table that has a column of links, under any title; none for any other file."""
     try:
         cells = read_cells(data, LINKS_HEADING)
