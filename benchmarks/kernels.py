@@ -3,11 +3,13 @@
 from functools import partial
 
 import numpy as np
+from numba.core.registry import cpu_target
 
 import sgen_core as sg
 
 from . import Row, best_time, literal_loops, one_core
 
+WIDE = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
 ESCAPING = sg.Perceptron(N=500, K=(13, 31), gain=1.0157, sigma=0.1)
 
 
@@ -34,10 +36,10 @@ def series_row(N, target):
     return per_step(f"A step of one noisy series, N = {N:,}", ours, model, target)
 
 
-def escape_row():
-    run = partial(sg.escape_times, ESCAPING, 1000)
+def escape_row(model):
+    run = partial(sg.escape_times, model, 1000)
     ours = best_time(run) / run().times.sum()
-    return per_step("A step of 1,000 escapes, N = 500", ours, ESCAPING, 25)
+    return per_step(f"A step of 1,000 escapes, N = {model.N}", ours, model, 35 if WIDE else 28)
 
 
 def two_cores_row(work, run):
@@ -49,5 +51,6 @@ def rows():
     with one_core():
         yield series_row(400, 2.5)
         yield series_row(10_000, 50)
-        yield escape_row()
+        yield escape_row(ESCAPING)
+        yield escape_row(sg.Perceptron(N=437, K=(57, 139), gain=1.017, sigma=0.1))
     yield two_cores_row("4,000 escapes", partial(sg.escape_times, ESCAPING, 4000))

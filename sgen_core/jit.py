@@ -89,9 +89,14 @@ class _KernelCache(FunctionCache):
             super().save_overload(sig, data)
 
 
+def uncached(function: Function, **options: Any) -> Function:
+    """For a function that is made while the program runs, or that lies outside the kernels."""
+    return cast(Function, njit(**_OPTIONS | options)(function))
+
+
 def _compiler(**options: Any) -> Callable[[Function], Function]:
     def compile_on_first_call(function: Function) -> Function:
-        compiled: Any = njit(**_OPTIONS | options)(function)
+        compiled: Any = uncached(function, **options)
         with suppress(RuntimeError):  # no folder can be written to, so every start compiles
             compiled._cache = _KernelCache(function)
         return compiled
@@ -105,7 +110,7 @@ class _Helper:
 
     def __init__(self, function: Callable[..., Any], options: dict[str, Any]) -> None:
         self._within: Any = _compiler(no_cpython_wrapper=True, **options)(function)
-        self._twin = njit(**_OPTIONS | options)(function)
+        self._twin = uncached(function, **options)
         update_wrapper(self, function)
 
     @property

@@ -52,10 +52,11 @@ print(f"{sg.sweep(sweep, 'out').offset[0]:.4f}")
 print(compute("panel", name="values", link="arch=fading").readings[0].label)
 print(compute("panel", name="portrait", link="arch=fading&N=60").readings[0].label)
 print(compute("figure", figure="noisy-peak").verdict)
+print(f"{sg.simulate(sg.from_link('transfer=bump&beta=0&bias=1'), 1, transient=0).series[0]:.4f}")
 """
 
 
-def test_a_measure_a_panel_an_architecture_and_a_figure_are_one_file_each(tmp_path):
+def test_every_kind_of_addition_is_one_file(tmp_path):
     for folder in ("sgen_core", "components"):
         shutil.copytree(ROOT / folder, tmp_path / folder)  # with the compiled kernels
     for code in blocks(ROOT / "docs/architecture.md", "python"):
@@ -64,4 +65,5 @@ def test_a_measure_a_panel_an_architecture_and_a_figure_are_one_file_each(tmp_pa
     listed = registry.read_text("utf-8").replace("_LISTED = [", '_LISTED = ["fading:Fading",')
     registry.write_text(listed, "utf-8")
     printed = subprocess.check_output([sys.executable, "-c", USE_THE_ADDITIONS], cwd=tmp_path)
-    assert printed.decode().splitlines() == [*["0.8586"] * 3, "Mean", "Field amplitude A", "holds"]
+    expected = [*["0.8586"] * 3, "Mean", "Field amplitude A", "holds", "0.3679"]
+    assert printed.decode().splitlines() == expected

@@ -14,6 +14,7 @@ from ..jit import inlined, kernel, part
 from ..models.model import Model
 from ..simd import WIDTH, Pack, aligned_zeros, fma, load, store
 from .fields import Stretch, fields_along, full_weights, readout_of
+from .neuron import ROUNDING, largest_pull
 from .orthonormal import four_sums, orthonormalise, project_out
 
 # E-folds between the fastest and the slowest in a leg, of the 36 that a float holds: what is aimed
@@ -23,9 +24,11 @@ MOST_LEGS = 64  # in a lap
 
 
 def lap_cost(model: Model, count: int) -> float:
-    """Nominal nanoseconds, for a lap of one leg."""
+    """Nominal nanoseconds, with as many legs as chaos at a slope of about 1 would ask for."""
     packs, size = math.ceil(count / WIDTH), model.N + 1
-    return size * (packs * (size + 2 * (packs + 1) * min(count, WIDTH) / 2) + 30)
+    rate = math.log1p(largest_pull(model) ** 2 / (2 * model.N)) / 2
+    legs = 1 if model.rule == "parallel" else min(1 + size * rate / SPREAD, size, MOST_LEGS)
+    return size * (packs * size + legs * (count * (count / 12 + 2) + 15) + 30)
 
 
 def carrier(model: Model, weights: Floats, vectors: Floats) -> Callable[[Stretch], Floats]:
@@ -80,6 +83,8 @@ def _laps(
                 _gather(moved, fresh[first : first + WIDTH])
                 orthonormalise(fresh[first : first + WIDTH], grown[first:])
             length, spread = end - begin, _spread(grown)
+            if is_ring:  # a shorter leg would still have a unit's one small slope in it
+                spread = max(spread - _deepest(slopes[lap, size - end : size - begin]), 0.0)
             if length == leg or spread > SPREAD:
                 leg = int(length * min(SPREAD / spread, 2.0))
             if spread < WIDEST_SPREAD or length <= shortest:
@@ -98,6 +103,15 @@ def _spread(grown: Floats) -> float:
             return math.inf
         fastest, slowest = max(fastest, one), min(slowest, one)
     return fastest - slowest
+
+
+@part
+def _deepest(slopes: Floats) -> float:
+    """The e-folds by which the smallest lies below 1."""
+    least = 1.0
+    for i in range(len(slopes)):
+        least = min(least, abs(slopes[i, 0]))
+    return -math.log(max(least, ROUNDING))
 
 
 @part

@@ -9,28 +9,32 @@ import numpy as np
 from numpy.polynomial import polynomial
 
 from ..jit import inlined
-from ..simd import Pack, clamp, fma, horner, reinterpret
+from ..simd import Pack, at_most, clamp, fma, horner, reinterpret
 
 
-def _lambert_fraction(depth: int) -> list[tuple[tuple[float, ...], ...]]:
-    """P and Q with tanh x ≈ x P(x²)/Q(x²), from x/(1 + x²/(3 + x²/(5 + ...))), dealt in four."""
+def _lambert_fraction(depth: int) -> list[tuple[float, ...]]:
+    """P and Q with tanh x ≈ x P(x²)/Q(x²), from x/(1 + x²/(3 + x²/(5 + ...)))."""
     top: np.ndarray = np.zeros(1)
     bottom: np.ndarray = np.ones(1)
     for k in range(depth, 0, -1):
         top, bottom = bottom, polynomial.polyadd((2 * k - 1) * bottom, polynomial.polymulx(top))
-    return [tuple(tuple((c[k::4] / bottom[0]).tolist()) for k in range(4)) for c in (top, bottom)]
+    return [tuple((c / bottom[0]).tolist()) for c in (top, bottom)]
 
 
-_TANH_TOP, _TANH_BOTTOM = _lambert_fraction(27)
+def _in_four(coefficients: tuple[float, ...]) -> tuple[tuple[float, ...], ...]:
+    """Dealt out for `_polynomial`."""
+    return tuple(coefficients[first::4] for first in range(4))
+
+
+_TANH_TOP, _TANH_BOTTOM = map(_in_four, _lambert_fraction(27))
 _TANH_IS_ONE = 19.1
-_NEAR_TOP, _NEAR_BOTTOM = _lambert_fraction(15)
+_NEAR_TOP, _NEAR_BOTTOM = map(_in_four, _lambert_fraction(15))
 _NEAR = 4.0
+_SMALL_TOP, _SMALL_BOTTOM = _lambert_fraction(9)  # for |x| < 1
 _ARTANH = tuple(1 / k for k in range(1, 20, 2))
 _SINE = tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(8))
 _COSINE = tuple((-1) ** k / math.factorial(2 * k) for k in range(9))
-_WIDE_SINE = tuple(
-    tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(first, 12, 4)) for first in range(4)
-)
+_WIDE_SINE = _in_four(tuple((-1) ** k / math.factorial(2 * k + 1) for k in range(12)))
 # π in three parts. The first two are short, so that their whole multiples are exact within reach.
 _PI_HIGH = math.floor(math.pi * 2**24) / 2**24
 _PI_MIDDLE, _PI_LOW = math.pi - _PI_HIGH, math.sin(math.pi)
@@ -61,6 +65,14 @@ def lone_tanh(x: float) -> float:
     if abs(x) < _NEAR:
         return x * _polynomial(_NEAR_TOP, x * x) / _polynomial(_NEAR_BOTTOM, x * x)
     return tanh(x)
+
+
+@inlined
+def tanh_if_all_small(x: Pack) -> Pack:
+    """For a pack, a shorter way where every lane allows it. Near onset they always do."""
+    if at_most(1.0, x * x):
+        return tanh(x)
+    return x * horner(_SMALL_TOP, x * x) / horner(_SMALL_BOTTOM, x * x)
 
 
 @inlined

@@ -15,7 +15,7 @@ from ..models.transfer import Transfer
 from ..models.wiring import ModeLine, waves
 from ..simd import WIDTH, aligned_zeros, at_most, fma, load, store
 from ..stopping import stop_point
-from .neuron import Forcing, forcing_at, respond
+from .neuron import Forcing, forcing_at, respond, respond_soon
 from .noise import STRIDE, noise_pair, trial_keys
 
 NEVER = np.iinfo(np.int64).max
@@ -131,7 +131,7 @@ def _run_trials(
             busy |= running[lane] >= 0
         if not busy:
             break
-        _two_laps(recipe, f, lanes)
+        _two_laps(recipe, f, lanes, True)
     return begun
 
 
@@ -143,7 +143,7 @@ def _record_sums(
     for lane in range(0 if begin else len(keys)):
         _load(recipe, lanes, lane, keys[lane])
     for reading in range(begin, end):
-        _two_laps(recipe, f, lanes)
+        _two_laps(recipe, f, lanes, False)
         for lane in range(len(keys)):
             for m in range(sums.shape[2]):
                 sums[lane, reading, m] = complex(lanes.real[m, lane], lanes.imag[m, lane])
@@ -159,8 +159,11 @@ def _load(recipe: Recipe, lanes: Lanes, lane: int, key: np.uint64) -> None:
 
 
 @part
-def _two_laps(recipe: Recipe, f: Transfer, lanes: Lanes) -> None:
-    """2N steps, after which the window is back at slot 0 and no noise pair is half used."""
+def _two_laps(recipe: Recipe, f: Transfer, lanes: Lanes, soon: bool) -> None:
+    """2N steps, after which the window is back at slot 0 and no noise pair is half used.
+
+    With `soon` a lane's last bits depend on its neighbours, which a count of steps does not show.
+    """
     basis, coupling, readout, sigma, gaussian, _, _, start_time, forcing = recipe
     window, real, imag, counters, time, passage, clocks = lanes
     N, modes = basis.shape
@@ -184,7 +187,8 @@ def _two_laps(recipe: Recipe, f: Transfer, lanes: Lanes) -> None:
             for m in range(h * modes_per_unit, (h + 1) * modes_per_unit):
                 c = coupling[slot, m]
                 field = fma(c.real, load(real, m), fma(-c.imag, load(imag, m), field))
-            new = fma(readout[h], respond(f, field, step), new)
+            output = respond_soon(f, field, step) if soon else respond(f, field, step)
+            new = fma(readout[h], output, new)
         change = new - load(window, slot)
         store(window, slot, new)
         first_power, rivalled = zero, 0

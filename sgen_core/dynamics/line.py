@@ -13,7 +13,7 @@ from ..jit import inlined, kernel, reordering_kernel
 from ..models.transfer import Transfer
 from ..models.wiring import DenseLayer
 from ..simd import WIDTH, fma, load, total
-from .neuron import respond, respond_alone
+from .neuron import respond, respond_soon
 
 # Left alone, rounding in the sliding sums would act as a mode that never decays.
 LAPS_BETWEEN_REBUILDS = 8
@@ -63,7 +63,7 @@ def slide_modes(
                     field += (ahead[m] * older[m]).real
                     older[m] = turn[m] * (older[m] + newest) - oldest
                 field = fma(newest_weight[h], newest, field)
-                summed = fma(readout[h], respond_alone(f, field, t), summed)
+                summed = fma(readout[h], respond_soon(f, field, t), summed)
             output[t] = summed
             values[t + N] = newest = summed + values[t + N]
 
@@ -108,7 +108,7 @@ def advance_modes(
                     field += (ahead[m] * older[m]).real
                     older[m] = turn[m] * (older[m] + newest)
                 field = fma(newest_weight[h], newest, field)
-                summed = fma(readout[h], respond_alone(f, field, t), summed)
+                summed = fma(readout[h], respond_soon(f, field, t), summed)
             output[t] = summed
             values[t + N] = newest = summed + values[t + N]
 
@@ -126,7 +126,7 @@ def advance_dense(coupling: Floats, f: Transfer, values: Floats, output: Floats)
     """O(N) a step. `coupling` is β J, with the weight of the oldest value first."""
     N = len(coupling)
     for t in range(len(output)):
-        output[t] = respond_alone(f, dot(coupling, values[t : t + N]) + output[t], t)
+        output[t] = respond_soon(f, dot(coupling, values[t : t + N]) + output[t], t)
         values[t + N] += output[t]
 
 

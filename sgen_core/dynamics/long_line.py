@@ -22,7 +22,7 @@ from .convolution import (
     spectrum_of_weights,
     transform,
 )
-from .neuron import Response, respond_alone
+from .neuron import Response, respond_soon
 
 RATIO = 8  # of one size of block to the next
 FEWEST_BLOCKS = 6  # in the line, of the largest size
@@ -84,7 +84,7 @@ def advance(
         for t in range(begin, min(begin + WIDTH, len(output))):
             if t >= 0:
                 fields[t] = field = fma(by_delay[1], newest, fields[t] + ahead[t - begin])
-                output[t] = value = respond_alone(response, field, t)
+                output[t] = value = respond_soon(response, field, t)
                 values[N + t] = newest = values[N + t] + value
             else:
                 newest = values[N + t]

@@ -4,7 +4,8 @@ A kernel's `response` is a Transfer, and it is compiled anew for each one that i
 can also be an array of slopes, by which the fields are multiplied. That is the tangent map, which
 carries a small disturbance.
 
-A kernel's `output` comes holding the forcing of each update, and the kernel overwrites it.
+The forcing is the bias and the drive together. A kernel finds that of each update in its `fields`,
+or in its `output` if it has no `fields`, and overwrites it.
 """
 
 import inspect
@@ -15,11 +16,11 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numba import njit, types
+from numba import types
 from numba.extending import NativeValue, models, overload, register_model, typeof_impl, unbox
 
 from ..arrays import Floats
-from ..jit import inlined, kernel, stamp
+from ..jit import inlined, kernel, stamp, uncached
 from ..models.model import Model
 from ..models.transfer import Transfer
 from ..models.transfers import TRANSFERS
@@ -86,8 +87,8 @@ def respond(response: Response, field: Pack, update: int) -> Pack:
     raise NotImplementedError
 
 
-def respond_alone(response: Response, field: float, update: int) -> float:
-    """The same for one series, where each step waits for the last."""
+def respond_soon(response: Response, field: Pack, update: int) -> Pack:
+    """The same to rounding, by a shorter way where the field is small."""
     raise NotImplementedError
 
 
@@ -96,29 +97,31 @@ def slope(f: Transfer, field: float) -> float:
     raise NotImplementedError
 
 
-class _Forms(NamedTuple):
-    """A transfer function, compiled."""
+class _Form(NamedTuple):
+    """One way to compute a transfer function."""
 
-    of_pack: Callable[[Pack], Pack]
     of_float: Callable[[float], float]
-    alone: Callable[[float], float]
-    slope: Callable[[float], float]
+    of_pack: Callable[[Pack], Pack]
 
 
 @cache
-def _forms(name: str) -> _Forms:
+def _form(name: str, soon: bool) -> _Form:
     """Any function is compiled from its own file. The usual ones have quicker forms."""
-    value, its_slope = map(njit, (TRANSFERS[name].value, TRANSFERS[name].slope))
-    quick = {
-        "tanh": _Forms(elementary.tanh, elementary.tanh, elementary.lone_tanh, _slope_of_tanh),
-        "sin": _Forms(_sin_of_pack, _sin, _sin, its_slope),
-        "sign": _Forms(elementary.sign, elementary.sign, elementary.sign, its_slope),
-    }
-    return quick.get(name) or _Forms(_lane_by_lane(value), value, value, its_slope)
+    match name:
+        case "tanh" if soon:
+            return _Form(elementary.lone_tanh, elementary.tanh_if_all_small)
+        case "tanh":
+            return _Form(elementary.tanh, elementary.tanh)
+        case "sin":
+            return _Form(_sin, _sin_of_pack)
+        case "sign":
+            return _Form(elementary.sign, elementary.sign)
+    value = uncached(TRANSFERS[name].value)
+    return _Form(value, _lane_by_lane(value))
 
 
 def _lane_by_lane(value: Callable[[float], float]) -> Callable[[Pack], Pack]:
-    @njit
+    @uncached
     def of_pack(fields: Pack) -> Pack:
         lanes = np.empty(WIDTH)
         store(lanes, 0, fields)
@@ -163,25 +166,26 @@ register_model(_TransferType)(models.OpaqueModel)
 unbox(_TransferType)(lambda kind, value, context: NativeValue(value))
 
 
-def _responding(response: Any, form: str) -> Callable[..., Any]:
+def _responding(response: Any, field: Any, soon: bool) -> Callable[..., Any]:
     if not isinstance(response, _TransferType):
         return lambda response, field, update: response[update] * field
-    value = getattr(_forms(response.function), form)
+    form = _form(response.function, soon)
+    value = form.of_pack if isinstance(field, PackType) else form.of_float
     return lambda response, field, update: value(field)
 
 
 # numba wants the signatures of these identical to those of their implementations.
 @overload(respond, jit_options={"forceinline": True})
 def _respond(response, field, update):  # type: ignore[no-untyped-def]
-    return _responding(response, "of_pack" if isinstance(field, PackType) else "of_float")
+    return _responding(response, field, soon=False)
 
 
-@overload(respond_alone, jit_options={"forceinline": True})
-def _respond_alone(response, field, update):  # type: ignore[no-untyped-def]
-    return _responding(response, "alone")
+@overload(respond_soon, jit_options={"forceinline": True})
+def _respond_soon(response, field, update):  # type: ignore[no-untyped-def]
+    return _responding(response, field, soon=True)
 
 
 @overload(slope, jit_options={"forceinline": True})
 def _slope(f, field):  # type: ignore[no-untyped-def]
-    compiled = _forms(f.function).slope
+    compiled = _slope_of_tanh if f.function == "tanh" else uncached(TRANSFERS[f.function].slope)
     return lambda f, field: compiled(field)

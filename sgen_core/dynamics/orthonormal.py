@@ -15,7 +15,10 @@ from .line import dot
 
 @kernel
 def orthonormalise(vectors: Floats, growth: Floats) -> None:
-    """Modified Gram–Schmidt. A disturbance that has vanished has grown by −∞."""
+    """Modified Gram–Schmidt. A disturbance that has vanished has grown by −∞.
+
+    One that has overflowed is NaN from then on.
+    """
     for k in range(len(vectors)):
         vector = vectors[k]
         for before in range(k):
@@ -24,6 +27,7 @@ def orthonormalise(vectors: Floats, growth: Floats) -> None:
             for i in range(len(vector)):
                 vector[i] -= overlap * earlier[i]
         length = math.sqrt(dot(vector, vector))
+        length = length if length < math.inf else math.nan
         growth[k], scale = np.log(length), 1 / length if length else 0.0
         for i in range(len(vector)):
             vector[i] *= scale

@@ -1,6 +1,8 @@
 """Getting the kernels ready in the background, most urgent first, while the server answers."""
 
+import gc
 import logging
+import sys
 import threading
 from enum import Enum, auto
 
@@ -40,12 +42,16 @@ def has_reached(stage: Stage, wait: float | None = 0) -> bool:
 
 
 def _warm_up() -> None:
+    sys.setswitchinterval(0.001)  # a live frame must not wait 5 ms for the GIL at every turn
     for stage, exercise in zip(Stage, (_frames, _panels, _the_rest), strict=True):
         try:
             exercise()
         except Exception:  # the page goes on, and the request that needs this meets the fault
             logging.getLogger(__name__).exception("A kernel could not be prepared")
         _reached[stage].set()
+    # Each later search for cycles among the libraries' objects would stop all threads for 0.1 s.
+    gc.collect()
+    gc.freeze()
 
 
 def _frames() -> None:

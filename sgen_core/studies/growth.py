@@ -24,7 +24,7 @@ BLOCKS = 16
 FINEST, LAP_ROUNDING = 1e-6, 1e-12
 JIGGLE = 1e-12  # of the weights: far above their rounding, and far below anything meant
 LARGEST_SHIFT = 0.01  # in a lap's ln growth, on average, that the jiggle may cause
-MOST_DEEP_LAPS = 1024
+TRIAL_LAPS, MOST_DEEP_LAPS = 8, 1024
 SATURATED = -20.0  # the ln of a slope that floats cannot carry
 FEWEST_DIGITS, MOST_DIGITS = 40, 2000
 
@@ -66,8 +66,9 @@ def growth_along(simulation: Simulation, carry: Carrier, laps: int) -> Floats:
 
 def lap_cost(model: Model, count: int = 1) -> float:
     """Nominal nanoseconds for so many disturbances to go N + 1 updates."""
-    apart = _cost_apart(model, count)
-    return min(apart, 2 * bundle.lap_cost(model, count)) if _prefers_lanes(model, count) else apart
+    return (
+        bundle.lap_cost(model, count) if _prefers_lanes(model, count) else _cost_apart(model, count)
+    )
 
 
 def _cost_apart(model: Model, count: int) -> float:
@@ -76,8 +77,11 @@ def _cost_apart(model: Model, count: int) -> float:
 
 def _prefers_lanes(model: Model, count: int) -> bool:
     """Plain tanh seldom spreads its growths widely, so a few of its disturbances go apart."""
-    is_cheap = bundle.lap_cost(model, count) < 2 * _cost_apart(model, count)
-    return is_cheap and model.N <= MAX_DENSE_N and count > (WIDTH if model.is_classic else 1)
+    if isinstance(model.wiring, DenseLayer):
+        return True
+    if count <= (WIDTH if model.is_classic else 1) or model.N > MAX_DENSE_N or not model.beta:
+        return False
+    return count > WIDTH // 2 or bundle.lap_cost(model, count) < 2 * _cost_apart(model, count)
 
 
 def in_lanes(start: Simulation, vectors: Floats) -> tuple[Carrier, int] | None:
@@ -86,15 +90,17 @@ def in_lanes(start: Simulation, vectors: Floats) -> tuple[Carrier, int] | None:
     None where they are better carried apart.
     """
     model = start.model
-    is_layer = isinstance(model.wiring, DenseLayer)
-    if not is_layer and (not _prefers_lanes(model, len(vectors)) or _saturates(start)):
+    if not _prefers_lanes(model, len(vectors)) or _saturates(start):
         return None
     make = partial(bundle.carrier, model, vectors=vectors)
-    _, steady = _jiggle_tested(start, make, BLOCKS, in_floats=True)
+    _, steady = _jiggle_tested(start, make, TRIAL_LAPS, in_floats=True)
     return bundle.carrier(model, full_weights(model), vectors[: max(steady, 1)]), steady
 
 
 def _saturates(start: Simulation) -> bool:
+    """In a layer some hidden units often do, and the others carry the disturbances."""
+    if isinstance(start.model.wiring, DenseLayer):
+        return start.model.f.jumps
     return bool(np.mean(_ln_slopes(start) < SATURATED) > 0.01)
 
 
@@ -112,7 +118,7 @@ def deep_growths(
         return growths[first:]
     if not model.is_classic and not _saturates(start):  # then chaos may have spread them too far
         make = partial(bundle.carrier, model, vectors=vectors)
-        affordable = _laps_paid(budget, 4 * bundle.lap_cost(model, len(vectors)))
+        affordable = _laps_paid(budget, bundle.lap_cost(model, len(vectors)))
         growth, steady = _jiggle_tested(
             start, make, min(laps, max(affordable, BLOCKS)), in_floats=True
         )
@@ -167,7 +173,8 @@ def _jiggle_tested(
     J = full_weights(start.model)
     shifts = random_stream(start.model.seed, Stream.SAMPLING).standard_normal(J.shape) * (J != 0)
     growth = from_start(J, laps // 4 + laps)
-    plain, jiggled = growth[:BLOCKS], from_start(J + JIGGLE * abs(J).max() * shifts, BLOCKS)
+    plain = growth[:BLOCKS]
+    jiggled = from_start(J + JIGGLE * abs(J).max() * shifts, len(plain))
     change = np.subtract(plain, jiggled, out=np.zeros_like(plain), where=plain != jiggled)
     shift = abs(change).mean(axis=0) if in_floats else abs(change.mean(axis=0))
     return growth[-laps:], int(np.cumprod(shift <= LARGEST_SHIFT).sum())

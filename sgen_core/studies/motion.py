@@ -36,6 +36,8 @@ MEANINGS = {
 
 def motion_of(simulation: Simulation, growth: Floats, settled: bool) -> Motion:
     """From the ln growth in each of the laps that led to the present state."""
+    if np.isnan(growth).any():  # it overflowed within a lap
+        return Motion.CHAOTIC
     rate = mean_growth(growth)
     low, high = rate.value - 3 * rate.error, rate.value + 3 * rate.error
     if high < 0 and (motion := _cause_of_shrinking(simulation, high, len(growth))):

@@ -3,10 +3,12 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numba import njit
 from scipy import stats
 
 import sgen_core as sg
 from sgen_core.dynamics import elementary, lanes, noise
+from sgen_core.simd import WIDTH, load, store
 
 modes = st.lists(
     st.tuples(st.integers(0, 90), st.floats(-1, 1), st.floats(0.1, 1), st.floats(-1, 1)),
@@ -30,6 +32,17 @@ def test_elementary_functions_match_libm():
         assert elementary.log(x) == pytest.approx(np.log(x), rel=1e-15, abs=0)
     for x in np.linspace(-0.5, 0.5, 1001):
         assert abs(complex(*elementary.unit_circle(x)) - np.exp(2j * np.pi * x)) < 2e-15
+
+
+def test_the_short_tanh_of_a_pack_matches_libm():
+    @njit
+    def in_packs(x):
+        for row in range(len(x) // WIDTH):
+            store(x, row, elementary.tanh_if_all_small(load(x, row)))
+        return x
+
+    x = np.linspace(-2, 2, 99 * WIDTH)
+    np.testing.assert_allclose(in_packs(x.copy()), np.tanh(x), rtol=1e-15)
 
 
 @given(st.integers(0, 2**64 - 1), st.integers(0, 99), st.integers(0, 300), kinds)

@@ -1,5 +1,6 @@
 import json
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 import literal
@@ -11,6 +12,8 @@ import sgen_core as sg
 from sgen_core.dynamics import elementary, lanes, neuron
 from sgen_core.dynamics.tangent import carrier, lap_samples
 from sgen_core.models.architectures import ARCHITECTURES
+from sgen_core.models.parameters import PARAMETERS
+from sgen_core.models.transfer import Transfer
 from sgen_core.models.transfers import TRANSFERS
 from sgen_core.studies.growth import follow
 from sgen_core.studies.motion import Motion
@@ -163,6 +166,21 @@ def test_growth_matches_a_finite_difference_twin(model, transfer):
 )
 def test_rest_need_not_be_at_zero(link, motion):
     assert sg.lyapunov(sg.from_link(f"N=50&K=17&phi=0.123&{link}"), 20_000).reading is motion
+
+
+def test_a_further_function_needs_only_its_value_and_slope(monkeypatch):
+    bump = Transfer("bump", lambda h: np.exp(-h * h), lambda h: -2 * h * np.exp(-h * h))
+    monkeypatch.setitem(TRANSFERS, "bump", bump)
+    monkeypatch.setitem(literal.TRANSFERS, "bump", bump.value)
+    monkeypatch.setitem(
+        PARAMETERS, "transfer", replace(PARAMETERS["transfer"], words=(*TRANSFERS,))
+    )
+    model = sg.Perceptron(N=24, K=5, phi=0.1, gain=0.5, transfer="bump", bias=0.5)
+    test_every_kernel_matches_the_literal_loop(model, "bump")
+    test_lanes_match_the_literal_loop("bump")
+    test_growth_matches_a_finite_difference_twin(model, "bump")
+    assert sg.lyapunov(model, 2000).reading is Motion.DECAYING
+    np.testing.assert_allclose(sg.simulate(model, 1, transient=9000).series, math.exp(-0.25))
 
 
 def test_only_a_link_that_uses_the_new_keys_says_so():

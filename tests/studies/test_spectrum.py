@@ -95,6 +95,12 @@ def test_a_growth_beyond_the_range_of_floats_in_one_lap_is_measured():
     assert found.reading == "chaotic"
 
 
+@pytest.mark.parametrize("beta", [0.8, 100])
+def test_an_overflow_that_costs_too_much_to_follow_is_still_chaos(beta):
+    model = sg.Perceptron(N=6000, K=61, beta=beta, transfer="sin")
+    assert str(sg.lyapunov(model, 16 * 6001, transient=0)) == "λ = too fast to resolve: chaotic"
+
+
 def test_a_step_function_forgets_every_small_disturbance():
     found = sg.lyapunov(FOLDING.replace(transfer="sign"), 5000, count="all")
     assert (values(found) == -math.inf).all()
