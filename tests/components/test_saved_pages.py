@@ -17,7 +17,6 @@ from hypothesis import strategies as st
 
 import app
 import sgen_core as sg
-from components import api
 from components.explore import presets
 from components.explore.answers import are_hidden
 from components.explore.lesson_link import find_lesson
@@ -28,8 +27,7 @@ from components.saved.sliders import chosen_stops
 from components.saved.states import opened
 from sgen_core import cli, papers
 from sgen_core.models.links import read_query
-from sgen_core.service import packing
-from sgen_core.service.queue import FairQueue
+from sgen_core.service import packing, queue
 from sgen_core.service.scenery import packed
 from sgen_core.service.warmup import Stage, has_reached
 
@@ -330,7 +328,7 @@ def test_the_server_gives_the_parts_of_the_commands_file_each_in_its_turn(
     gathered = Saved("".join([plan["opening"], *elements, plan["closing"]]))
     assert gathered.elements == publish(link, "--vary", "phi", "--stops", "2").elements
 
-    monkeypatch.setattr(api, "queue", FairQueue(places=0))
+    monkeypatch.setattr(queue, "panels", queue.Lane(1, places=0))
     for route, sent in [("plan", wishes), ("part", part)]:
         assert "busy" in client.post(f"/api/saved/{route}", json=sent).json["waiting"]
 
