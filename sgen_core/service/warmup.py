@@ -68,9 +68,14 @@ def _panels() -> None:
 
 def _the_rest() -> None:
     """What a click can reach. Rarer pairings of a function and a wiring compile on first use."""
+    from ..learning.pupil import one_step_spell, tracking_spell
+    from ..learning.samples import FEWEST, Samples
     from ..studies.rare import rare_escape
+    from ..studies.specimens import henon
 
     for link, count in LATER:
         model = from_link(link)
         lyapunov(model, 16 * lap_samples(model), count=count, transient=0)
+    samples = Samples.of(henon(FEWEST))
+    tracking_spell(samples, one_step_spell(samples, 2, 3, 1, 1, 1).pupil, 1.0, 1, 1)
     rare_escape(from_link("N=30&K=4,9&gain=1.3&sigma=0.2"))

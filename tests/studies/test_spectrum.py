@@ -8,6 +8,7 @@ import pytest
 from neurons import Layered
 
 import sgen_core as sg
+from sgen_core.dynamics.orthonormal import orthonormalise
 from sgen_core.studies.growth import disturbances, live_directions
 
 FOLDING = sg.Perceptron(N=50, K=17, phi=0.123, gain=100, transfer="sin")
@@ -95,10 +96,12 @@ def test_a_growth_beyond_the_range_of_floats_in_one_lap_is_measured():
     assert found.reading == "chaotic"
 
 
-@pytest.mark.parametrize("beta", [0.8, 100])
-def test_an_overflow_that_costs_too_much_to_follow_is_still_chaos(beta):
-    model = sg.Perceptron(N=6000, K=61, beta=beta, transfer="sin")
+def test_an_overflow_that_costs_too_much_to_follow_is_still_chaos():
+    model = sg.Perceptron(N=6000, K=61, beta=100, transfer="sin")
     assert str(sg.lyapunov(model, 16 * 6001, transient=0)) == "λ = too fast to resolve: chaotic"
+    huge, growth = np.full((1, 3), 1e200), np.empty(1)  # only its square overflows
+    orthonormalise(huge, growth)
+    assert np.isnan(huge).all()
 
 
 def test_a_step_function_forgets_every_small_disturbance():
