@@ -25,7 +25,7 @@ def _in_tune(scene: Scene) -> Offer | None:
 def draw(scene: Scene) -> View:
     if not scene.model.is_driven:
         note = "A drive of wave number 0 never changes: it is only more bias."
-        return View(note=note, offer=_in_tune(scene))
+        return View(note=note, plain_note=note, offer=_in_tune(scene))
     return replace(measured(scene, "locking"), offer=_in_tune(scene))
 
 

@@ -1,11 +1,11 @@
 from dataclasses import replace
 
 from sgen_core.charts import View
+from sgen_core.measures.kaplan_yorke import FLAT
 from sgen_core.models.parameters import Parameter
 from sgen_core.service import looks, studies
 from sgen_core.service.looks import Look
 from sgen_core.studies.motion import Motion
-from sgen_core.theory.reach import NO_SLOPE
 
 from ..explore.controls import Box, Option
 from ..explore.panel import Panel
@@ -22,7 +22,7 @@ MOST_FOLLOWED = 5  # as they converge; more are drawn as a spectrum
 def draw(scene: Scene) -> View:
     count = scene[COUNT]
     if scene.model.f.jumps:
-        return View(note=f"{NO_SLOPE} A small one vanishes at once, so every exponent is −∞.")
+        return View(note=FLAT, plain_note=FLAT)
     if count == "all" or count > MOST_FOLLOWED:
         view = looks.measured(Look(scene.model), "kaplan_yorke", {"count": count}, {})
         return scripted(view, scene.model, *measuring("kaplan_yorke", count=count))

@@ -9,10 +9,11 @@ from ..studies.fields import field_amplitude
 from ..studies.observation import Observation
 from ..theory.orbit import memory, relaxation_rate
 from ..theory.response import ringing
-from .grounds import grounds, swing
+from .grounds import grounds
 from .kinds import RunMeasure
 from .portraits import portrait_charts, remark
 from .reading import Reading
+from .shapes import swing
 
 TOLERANCE = 0.05
 MARGIN = 0.8  # of the tolerance, that what the theory leaves out may take

@@ -12,9 +12,10 @@ from ..studies.fields import field_amplitude
 from ..studies.observation import Observation, watch
 from ..theory.mode import row_amplitudes
 from .amplitude import MARGIN, TOLERANCE
-from .grounds import CROSSTALK, grounds, swing, wave_in
+from .grounds import CROSSTALK, grounds, wave_in
 from .kinds import RunMeasure
 from .reading import Reading
+from .shapes import swing
 
 FEWEST_ROWS = 8  # of each prototype
 MOST_UNITS, LONGEST = 128, 2048

@@ -20,9 +20,10 @@ from ..theory.coherence import coherence_time
 from ..theory.mode import Mode
 from ..theory.orbit import memory, relaxation_rate
 from ..theory.reach import beyond_rest
-from .grounds import EDGE, NOISY, against_response, disorder, grounds, has_stopped, nearly_locked
+from .grounds import EDGE, NOISY, against_response, disorder, grounds, nearly_locked
 from .kinds import EnsembleMeasure, Job, Samples
 from .reading import NO_VALUE, Reading
+from .shapes import has_stopped
 
 BUDGET, TRIALS = 1.5e9, (2 * WIDTH, 4096)
 SLIPPING = 0.5  # rad²: a variance between two readings at which whole turns go uncounted

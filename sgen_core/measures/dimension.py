@@ -13,9 +13,10 @@ from ..studies.observation import Observation
 from ..theory.mode import Mode
 from ..theory.reach import TWO_VALUES
 from ..theory.response import output_noise
-from .grounds import LOCKING, disorder, grounds, locked_to, stillness, swing
+from .grounds import LOCKING, disorder, grounds, locked_to
 from .kinds import SIGNAL, RunMeasure
 from .reading import NO_VALUE, Reading
+from .shapes import stillness, swing
 
 DIMS = (2, 3, 4)
 SATURATED = 3  # a field's amplitude

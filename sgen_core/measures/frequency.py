@@ -11,9 +11,10 @@ from ..arrays import Floats
 from ..charts import Colour, Mark, Row, View
 from ..charts.view import NO_PREDICTION
 from ..studies.observation import Observation
-from .grounds import BROAD, CHAOS, grounds, stillness, swing
+from .grounds import BROAD, CHAOS, grounds
 from .kinds import RunMeasure
 from .reading import Reading
+from .shapes import stillness, swing
 
 TOLERANCE, MARGIN = 0.02, 0.75
 LONGEST_SPECTRUM = 1 << 16

@@ -13,7 +13,6 @@ import numpy as np
 
 from ..analysis.recurrence import Shape
 from ..analysis.signals import concentration
-from ..arrays import Floats
 from ..models.model import Model
 from ..models.resonance import fold
 from ..models.rest import is_symmetric, loop_gain, rest_of, steady_bias
@@ -29,12 +28,14 @@ from ..theory.mode import Mode
 from ..theory.orbit import ENTANGLED, as_seen_by
 from ..theory.reach import BISTABLE, DRIVEN, NO_SLOPE, OVERSHOOT, SEVERAL, is_bistable
 from ..theory.response import Response, output_noise, response
+from .shapes import changes_midway, has_stopped, share_in_step, share_of_line, share_of_state, swing
 
 OVERTONES, LARGEST_NEGLECTED, LARGEST_DISTORTION = 8, 0.011, 0.12
 EQUAL_ROWS = 1e-6  # their crosstalk is only rounding
 NEAR_ONSET = 0.005
 FAINTEST_PATTERN = 0.2
 PUREST_MIXTURE = 0.97  # the share of a field's power in one line, below which it is no single wave
+FOLDED_SHAKING = 8  # times as far as a plain wave, that noise moves one that folds
 HOPPING_FROM = 0.06  # the noise in a field, over its amplitude: the barrier to a rival is then 10
 EDGE = 3  # wave numbers from 0 or N/2, within which a line and its mirror image merge
 CHAOS_BUDGET, CHAOS_LAPS = 1e8, (32, 1024)
@@ -49,6 +50,8 @@ AT_ONSET = "At onset the orbit is tiny and forms very slowly, and any noise swam
 ECHO = "This unit is below its own onset, so it only echoes the others."
 RESTLESS = "The network keeps moving, although no single wave could sustain itself here."
 AT_REST_HERE = f"{BISTABLE} This start leads to rest."
+CHANGING = "Within this record the motion changes from one kind to another."
+FOLDED = "The loop folds over itself, and this prediction is for a plain one."
 TIPPING = "The noise is strong enough to tip the wave into rest, which is stable too."
 UNLOCKED = "The drive does not hold the neuron to one steady wave, which is all that theory gives."
 NOISY = "The noise shakes the field too hard for the theory, which is for weak noise."
@@ -106,6 +109,8 @@ def against_response(seen: Observation) -> str:
         return "A drive holds the wave's phase, which the theory of noise leaves free."
     if found.response is None:
         return "This mode is steady, so it has no loop and no phase."
+    if found.mode.folds:
+        return FOLDED
     if seen.model.is_ring and found.crosstalk > EQUAL_ROWS:
         return "The effect of noise is predicted only for a ring of equal rows."
     # Where f saturates, its slope changes by a tenth with a twentieth of the field.
@@ -129,6 +134,8 @@ def locked_to(period: int) -> str:
 
 def _grounds(seen: Observation) -> Grounds:
     model, prediction = seen.model, seen.prediction
+    if not (model.is_classic or model.is_driven) and changes_midway(seen):
+        return Grounds(obstacle=CHANGING)
     if not prediction.winners and not prediction.reason:
         return _at_rest(seen)
     if obstacle := disorder(seen):
@@ -150,27 +157,12 @@ def _grounds(seen: Observation) -> Grounds:
     if len(prediction.winners) == 1 and seen.recurrence.shape is Shape.TANGLE:
         return Grounds(own, "" if seen.effort.glance else MODULATED)
     is_alone = len(prediction.winners) == 1 and not seen.is_sum
-    if is_alone and _share_of_state(seen, mode) < FAINTEST_PATTERN * _share_of_line(mode):
+    if is_alone and share_of_state(seen, mode) < FAINTEST_PATTERN * share_of_line(mode):
         return Grounds(own, "" if seen.effort.glance else UNLISTED)
     found = _doubted(seen, mode, own)
     if not (model.is_classic or found.obstacle or seen.effort.glance or _is_one_wave(seen, found)):
         return Grounds(own, MODULATED)
     return found
-
-
-def swing(model: Model, values: Floats) -> Floats:
-    """Columns about their means, where a bias or an uneven f gives them one."""
-    return values if is_symmetric(model) else values - values.mean(axis=0)
-
-
-def stillness(model: Model) -> str:
-    return "decayed to zero" if is_symmetric(model) else "come to rest"
-
-
-def has_stopped(seen: Observation) -> bool:
-    """Whether the noise-free run has come to a constant."""
-    found = seen.recurrence
-    return found.shape is Shape.REST or (found.shape is Shape.CYCLE and found.lag == 1)
 
 
 def _at_rest(seen: Observation) -> Grounds:
@@ -196,7 +188,7 @@ def _under_a_drive(seen: Observation) -> Grounds:
         return Grounds(obstacle=UNSETTLED)
     if not 0 < wave.frequency < 0.5 or distortion > LARGEST_DISTORTION:
         return Grounds(obstacle=OVERTONE)
-    if not seen.effort.glance and _share_in_step(seen) < PUREST_MIXTURE:
+    if not seen.effort.glance and share_in_step(seen) < PUREST_MIXTURE:
         return Grounds(obstacle=UNLOCKED)
     pinning = pull(wave, seen.recurrence.lag) if seen.recurrence.shape is Shape.CYCLE else 0.0
     agitation, leverage = output_noise(model), max(1, wave.gain)
@@ -204,14 +196,6 @@ def _under_a_drive(seen: Observation) -> Grounds:
     doubts.append(Doubt(pinning * leverage, 0, locked_to(seen.recurrence.lag)))
     doubts.append(Doubt(1.2 * (agitation / wave.amplitude) ** 2, agitation / wave.amplitude, NOISY))
     return Grounds(wave, "", False, tuple(doubts), pinning, None, agitation, distortion=distortion)
-
-
-def _share_in_step(seen: Observation) -> float:
-    """Of the noise-free field's power, the share at the drive's frequency."""
-    field = swing(seen.model, seen.clean.field)
-    turns = seen.model.drive_k / seen.model.N * np.arange(len(field))
-    line = 2 * abs(np.mean(field * np.exp(-2j * np.pi * turns))) ** 2
-    return float(line / max(np.mean(field**2), 1e-300))
 
 
 def _is_one_wave(seen: Observation, found: Grounds) -> bool:
@@ -242,9 +226,8 @@ def _disorder(seen: Observation) -> str:
     if seen.recurrence.shape is not Shape.TANGLE:
         return ""
     if seen.effort.shortcut:
-        return (
-            BROAD if concentration(swing(seen.model, seen.clean.field[:1024, None])) < 0.5 else ""
-        )
+        field = swing(seen.model, seen.clean.field[:1024, None])
+        return BROAD if concentration(field) < 0.5 else ""
     model = seen.model.quiet
     laps = int(np.clip(CHAOS_BUDGET / lap_cost(model), *CHAOS_LAPS))
     found = exponents_from(Simulation(model, initial=seen.clean.state), laps)
@@ -259,22 +242,7 @@ def unit_of(seen: Observation) -> int:
 def wave_in(seen: Observation, unit: int) -> Mode | None:
     """Of a unit's attractors, the one whose pattern the noise-free state holds most of."""
     own = [mode for mode in seen.prediction.survivors if mode.unit == unit]
-    return max(own, key=partial(_share_of_state, seen)) if len(own) > 1 else next(iter(own), None)
-
-
-def _share_of_state(seen: Observation, mode: Mode) -> float:
-    """Of the power in the mode's own rows: about 1/2 for a sinusoid, and 1 for a steady pattern."""
-    model, state = seen.model, swing(seen.model, np.asarray(seen.clean.state))
-    turns = mode.wave_number * np.arange(len(state)) / model.N
-    wave = model.shares(mode) * np.exp(-2j * np.pi * turns)
-    whole = np.sum(abs(wave) ** 2) * np.sum(state[wave != 0] ** 2)
-    return float(abs(wave.conj() @ state) ** 2 / max(whole, 1e-300))
-
-
-def _share_of_line(mode: Mode) -> float:
-    """Of the output's power, that in its first harmonic. An f that folds leaves it little."""
-    line = mode.weight * mode.saturation.first_harmonic(mode.amplitude)
-    return 1.0 if mode.is_steady else float(line**2 / 2 / mode.output(np.arange(256) / 256).var())
+    return max(own, key=partial(share_of_state, seen)) if len(own) > 1 else next(iter(own), None)
 
 
 def _doubted(seen: Observation, mode: Mode, own: Mode) -> Grounds:
@@ -294,15 +262,17 @@ def _doubted(seen: Observation, mode: Mode, own: Mode) -> Grounds:
         if wave is None:
             return Grounds(own, OVERTONE)
         distortion = wave.distortion
-        stray = wave.neglected * (1 if is_symmetric(model) else 1.3 * leverage)
-        doubts.append(Doubt(stray + distortion**2 / 2, wave.neglected / 2, OVERTONE))
+        reach = _reach_of_harmonics(model, mode, leverage)
+        moved = reach * wave.neglected + distortion**2 / 2
+        doubts.append(Doubt(moved, wave.neglected / 2, OVERTONE))
         size, neglected = own.amplitude * wave.amplitude / A, A * wave.neglected
         own = replace(own, amplitude=size, frequency=wave.frequency, wave_number=wave.wave_number)
         own = replace(own, saturation=replace(own.saturation, offset=wave.offset))
         if seen.recurrence.shape is Shape.CYCLE:
             period = seen.recurrence.lag
             pinning = pull(mode, period)
-            doubts.append(Doubt(pinning * leverage, pinning / math.pi, locked_to(period)))
+            moved = pinning * (reach if model.f.jumps else leverage)
+            doubts.append(Doubt(moved, pinning / math.pi, locked_to(period)))
         answer = response(wave, mode.weight) if model.sigma and not model.f.jumps else None
     agitation = answer.agitation if answer else output_noise(model)
     rivals = [other for other in seen.prediction.survivors if other.unit == mode.unit]
@@ -311,11 +281,19 @@ def _doubted(seen: Observation, mode: Mode, own: Mode) -> Grounds:
     is_tipped = agitation > HOPPING_FROM * A * min(1, math.sqrt(mode.margin))
     if is_tipped and is_bistable(model, [mode]):
         return Grounds(own, TIPPING)
-    shaken = (agitation / A) ** 2
+    shaken = (agitation / A) ** 2 * (FOLDED_SHAKING if mode.folds else 1)
     doubts.append(Doubt(1.2 * shaken, shaken / 2, NOISY))
     return Grounds(
         own, "", False, tuple(doubts), pinning, answer, agitation, leak, distortion, neglected
     )
+
+
+def _reach_of_harmonics(model: Model, mode: Mode, leverage: float) -> float:
+    """How far one that is left out moves the amplitude, for its size: bounds on what was seen."""
+    if not is_symmetric(model):
+        return 1.3 * leverage
+    # A step ignores the field's size, so only the shift in frequency that they cause counts.
+    return 0.4 * max(1, mode.sluggishness) if model.f.jumps and not model.is_ring else 1.0
 
 
 def _of_crosstalk(model: Model, mode: Mode, leak: float, leverage: float) -> Doubt:

@@ -9,10 +9,10 @@ from ..analysis.fits import unzip
 from ..charts import Axis, Chart, Colour, Curve, Mark, Points, Row, Trace, View
 from ..dynamics.tangent import lap_samples
 from ..errors import RefusalError
+from ..models.model import Model
 from ..models.parameters import Parameter, table
 from ..studies.exponents import BLOCKS, Lyapunov, exponents_from, lap_cost
 from ..studies.observation import Observation
-from ..theory.reach import NO_SLOPE
 from .kinds import RunMeasure
 from .reading import NO_VALUE, Reading
 
@@ -23,7 +23,13 @@ COUNT = Parameter(
 BUDGET, LARGEST_BUDGET, LAPS = 4e8, 7e8, (3 * BLOCKS, 2048)
 QUICK = 0.1  # the share of those for a quick look
 MOST_POINTS = 64  # that are drawn one by one
+FLAT = "This f has no slope: a small disturbance vanishes at once, so every exponent is −∞."
 NO_FORMULA = "The spectrum has no formula here."
+
+
+def require_slope(model: Model) -> None:
+    if model.f.jumps:
+        raise RefusalError(FLAT)
 
 
 def read(seen: Observation, count: int | str = "all") -> Reading:
@@ -32,8 +38,6 @@ def read(seen: Observation, count: int | str = "all") -> Reading:
     def cost(count: int) -> float:
         return 1.25 * lap_cost(model, count)  # a quarter more aligns the disturbances
 
-    if model.f.jumps:
-        raise RefusalError(f"{NO_SLOPE} Every exponent is −∞.")
     wanted = model.state_size if isinstance(count, str) else min(count, model.state_size)
     largest = share * max(LARGEST_BUDGET, seen.effort.settling) / LAPS[0]
     count = max(1, bisect_right(range(1, wanted + 1), largest, key=cost))
@@ -107,5 +111,6 @@ MEASURE = RunMeasure(
     options=table(COUNT),
     more=("entropy", "entropy_error", "positive_exponents"),
     parts={"entropy": "Sum of the positive exponents", "positive_exponents": "Positive exponents"},
+    require=require_slope,
     extra_cost=BUDGET,
 )

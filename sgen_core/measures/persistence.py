@@ -10,9 +10,9 @@ from ..arrays import Floats
 from ..charts import Axis, Chart, Colour, Curve, Row, View
 from ..studies import units
 from ..studies.observation import Observation
-from .grounds import swing
 from .kinds import RunMeasure
 from .reading import Reading
+from .shapes import swing
 
 LAGS, LONGEST, MOST_AVERAGED = 300, 2048, 512
 

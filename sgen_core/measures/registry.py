@@ -59,12 +59,13 @@ def measure(
         "width" (of the output before noise), "dimension", "lyapunov", "diffusion", "escape" (the
         mean time) or "passage"; of a ring also "wave_number", "persistence" or "amplitude_ratio".
         "basins" is the share of random starts that end on each mode, and "orbit" holds the values
-        visited, for a scan to draw the orbit diagram.
+        visited, for a scan to draw the orbit diagram. There are also "variance", "cycle" (its
+        length), "locking" (to the drive) and "kaplan_yorke" (from the whole Lyapunov spectrum).
     trials : independent runs to average. By default one, or enough for a diffusion or an escape.
     workers : threads to share the trials among; None means one for each core.
     options : of a run, `steps` to record, the `unit` to watch (from 0), and `effort="quick"` for
         a short look. "dimension" also takes `signal` ("stored" or "before-noise"), "lyapunov"
-        `count`, and "passage" `trial`. "escape" takes `method` and `max_steps`.
+        and "kaplan_yorke" `count`, and "passage" `trial`. "escape" takes `method` and `max_steps`.
 
     Returns
     -------

@@ -12,13 +12,14 @@ from ..models.rest import is_random, loop_gain
 from ..studies.observation import Observation
 from ..theory.random_network import against_mean_field, mean_field
 from .amplitude import MARGIN, TOLERANCE
-from .grounds import LOCKING, grounds, locked_to
+from .grounds import FOLDED, LOCKING, OVERTONE, grounds, locked_to
 from .kinds import RunMeasure
 from .portraits import span
 from .reading import Reading
 
 LONGEST, MOST_VALUES = 2048, 1 << 21  # of a ring: sweeps, and all units' values together
 NEAR_ONSET = 5  # over √N: how far a finite network's onset may stray, with room to spare
+LARGEST_DISTORTION = 0.03  # a field's harmonic moves the output's variance in proportion
 BINS = 41
 
 
@@ -51,6 +52,8 @@ def _of_wave(seen: Observation) -> tuple[float | None, str]:
     if reason := found.against_amplitude(MARGIN * TOLERANCE / 2):
         return None, reason
     assert found.mode
+    if found.mode.folds or found.distortion > LARGEST_DISTORTION:
+        return None, FOLDED if found.mode.folds else OVERTONE
     if found.mode.is_steady or found.pinning > LOCKING:
         return None, locked_to(seen.recurrence.lag)
     return float(found.mode.output(np.arange(512) / 512).var()) + seen.model.sigma**2, ""

@@ -10,9 +10,12 @@ from ..models.wiring import folded
 from ..studies import units
 from ..studies.observation import Observation
 from . import frequency
-from .grounds import EDGE, grounds, swing
+from .grounds import EDGE, grounds
 from .kinds import RunMeasure
 from .reading import Reading
+from .shapes import share_of_line, swing
+
+FAINTEST_LINE = 0.55  # its share of the output's power
 
 
 def along_the_ring(seen: Observation) -> Spectrum:
@@ -37,6 +40,8 @@ def read(seen: Observation) -> Reading:
     reason = found.against_wave_number(frequency.MARGIN * frequency.TOLERANCE * predicted)
     if not EDGE < predicted < model.N / 2 - EDGE:
         reason = "So near 0 or N/2, one snapshot cannot part the line from its mirror image."
+    elif share_of_line(found.mode) < FAINTEST_LINE:
+        reason = "This f makes overtones that rival the wave's own line."
     elif np.mean(np.angle(model.shares(found.mode)) ** 2) > 1:
         reason = "The rows' own phases scramble the pattern round the ring."
     return Reading(k, None, None if reason else predicted, reason, details=seen)

@@ -15,19 +15,11 @@ from ..charts.series import dots, lag_title
 from ..studies.observation import Observation
 from ..studies.simulation import Simulation
 from ..theory.reach import TWO_VALUES
-from .grounds import (
-    LOCKING,
-    NOISY,
-    against_response,
-    disorder,
-    grounds,
-    has_stopped,
-    locked_to,
-    nearly_locked,
-)
+from .grounds import LOCKING, NOISY, against_response, disorder, grounds, locked_to, nearly_locked
 from .kinds import RunMeasure
 from .portraits import span_of
 from .reading import Reading
+from .shapes import has_stopped
 
 FEWEST_POINTS = 8  # of a cycle, for a loop to be drawn through them
 NARROWEST = 1e-12  # rounding of an output near ±1 blurs anything below this
@@ -133,8 +125,6 @@ def _predicted(seen: Observation, loop: Loop) -> tuple[float | None, str]:
         return None, reason
     assert found.mode
     assert found.response
-    if found.mode.folds:
-        return None, "The loop folds over itself, and the theory is for a plain one."
     if found.agitation > LARGEST_AGITATION * min(1, found.mode.amplitude):
         return None, NOISY
     if 4 * found.response.width > loop.girth:

@@ -11,7 +11,7 @@ from ..models.resonance import Resonance
 from .saturation import TANH, Saturation
 
 _AMPLITUDE_GROUPS = 32
-_FOLDED = 0.8  # the steepest fall of f round a wave, over its steepest rise
+_FOLDED = 0.6  # the steepest fall of f round a wave, over its steepest rise
 
 
 @dataclass(frozen=True)

@@ -156,7 +156,8 @@ def _obstacle_to_rest(model: Model) -> str:
         return reason
     slope = rest_of(model).slope
     if not model.exact_resonances and (loop_gain(model) > 1 or model.f.jumps):
-        return "These weights are not made of modes, so above onset there is no theory of a wave."
+        above = "" if model.f.jumps else " above onset"
+        return f"These weights are not made of modes, so{above} there is no theory of a wave."
     if model.beta * slope * model.incoherent_gain > 1 or _is_rest_unstable(model, slope):
         return "No mode is above its own onset, but together the weights keep the network moving."
     # The largest eigenvalue of a random matrix strays from its limit by about 1/√N.

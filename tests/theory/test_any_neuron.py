@@ -75,7 +75,7 @@ def test_rest_gives_way_at_the_shifted_onset(model):
 @pytest.mark.parametrize(
     "changes",
     [
-        {"transfer": "sin", "gain": 2},
+        {"transfer": "sin"},
         {"bias": 0.5, "gain": 2},
         {"transfer": "sin", "bias": -0.2, "gain": 1.3, "rule": "parallel"},
         {"drive": 0.4, "drive_k": 0, "gain": 2},
