@@ -74,16 +74,18 @@ def test_units_and_the_output_before_noise_are_pythons_over_many_pieces(tmp_path
     np.testing.assert_array_equal(np.c_[table["S9"], table["S2"]], expected)
 
 
-def test_a_long_series_is_never_held_in_memory(tmp_path):
-    arguments = ["simulate", LINK, "-o", str(path := tmp_path / "a.npy"), "--steps"]
+@pytest.mark.parametrize(("name", "steps"), [("a.npy", 10**7), ("a.csv", 3 * 10**6)])
+def test_a_long_series_is_never_held_in_memory(tmp_path, name, steps):
+    arguments = ["simulate", LINK, "-o", str(path := tmp_path / name), "--steps"]
     main([*arguments, "1"])  # loads the kernels
     tracemalloc.start()
     try:
-        main([*arguments, "1e7"])
+        main([*arguments, str(steps)])
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert np.load(path, mmap_mode="r").shape == (10**7,)
+    is_text = path.suffix == ".csv"
+    assert (path.read_bytes().count(b"\n") - 1 if is_text else len(np.load(path, "r"))) == steps
     assert peak < path.stat().st_size / 5
 
 
