@@ -32,7 +32,7 @@ def opening(
         tag("html", {"lang": "en"} | root),
         f'<head><meta charset="utf-8">{GENERATOR}',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f'<title id="tab">{escape(title)}</title>',
+        f"<title>{escape(title)}</title>",
         *(
             tag("meta", {"property": key, "content": text})
             for key, text in previews.items()

@@ -7,14 +7,14 @@ from dash import html
 from dash.development.base_component import Component
 
 from sgen_core.errors import RefusalError
+from sgen_core.models.links import read_query
 from sgen_core.version import VERSION
 
 from ..explore import heading, lesson_card
 from ..explore.answers import REVEAL
-from ..explore.catalogue import CONTROLS, PANELS, shown_panels
-from ..explore.lesson_link import LESSON, find_lesson, step_of
+from ..explore.catalogue import CONTROLS, PANELS
+from ..explore.lesson_link import LESSON, find_lesson
 from ..explore.panel import Panel
-from ..explore.scene import Scene
 from ..pages.explore import WELCOME
 from ..view import attributes, introduction, panel_frame
 from .file import Page, saved_notice
@@ -52,32 +52,30 @@ def experiment_page(link: str, vary: Sequence[str] = (), stops: int | None = Non
 
 def _described(state: State, numbers: dict[State, int]) -> tuple[dict[str, Any], list[Part]]:
     """The state as the browser knows it, and the parts that this names."""
-    scene = state.scene
     parts: list[Part] = []
 
     def part(kind: str, **more: str) -> str:
         id = f"{numbers[state]}-{len(parts)}"
-        parts.append({"id": id, "kind": kind, "link": scene.link} | more)
+        parts.append({"id": id, "kind": kind, "link": state.link} | more)
         return id
 
-    names = [panel.name for panel in shown_panels(scene)]
     described = {
-        "link": scene.link,
+        "link": state.link,
         "place": state.place,
         "presses": {element: numbers[to] for element, to in state.presses.items()},
         "slides": {element: [numbers[to] for to in row] for element, row in state.slides.items()},
         "controls": part("controls", sliders=as_text(state.sliders)),
-        "views": {name: part("panel", name=name) for name in names if name != PLAYBACK},
-        "running": part("running", origin=state.origin) if PLAYBACK in names else None,
-        "sound": part("sound") if _asks_to_listen(scene) else None,
+        "views": {name: part("panel", name=name) for name in state.panels if name != PLAYBACK},
+        "running": part("running", origin=state.origin) if PLAYBACK in state.panels else None,
+        "sound": part("sound") if _asks_to_listen(state) else None,
     }
     return described, parts
 
 
-def _asks_to_listen(scene: Scene) -> bool:
+def _asks_to_listen(state: State) -> bool:
     """A sound is as large as all the panels, so it is saved only where the words mention it."""
-    step = step_of(scene)
-    words = [step.text, step.question, step.answer] if step else [scene[heading.CAPTION]]
+    step, caption = state.step, read_query(state.link).get(heading.CAPTION.key, "")
+    words = [step.text, step.question, step.answer] if step else [caption]
     return any("Listen" in text for text in words)
 
 
@@ -92,7 +90,7 @@ def _about(states: list[State], is_lesson: bool) -> str:
 
 def _layout(states: list[State], about: str) -> Component:
     keys = {key for state in states for key in state.sliders}
-    shown = {panel.name for state in states for panel in shown_panels(state.scene)}
+    shown = {name for state in states for name in state.panels}
     settings = [
         html.Summary("Settings"),
         html.Dl(id="settings"),

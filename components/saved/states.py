@@ -4,14 +4,17 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
+from typing import Any, Self
 
 from sgen_core.errors import RefusalError
-from sgen_core.models.links import write_query
+from sgen_core.models.links import read_query, versioned, write_query
 
 from ..explore.answers import ANSWERS, REVEAL, state_of
-from ..explore.explorer import apply_edit, open_link
-from ..explore.lesson_link import STEP, step_of
+from ..explore.catalogue import shown_panels
+from ..explore.explorer import open_link
+from ..explore.lesson_link import step_of
 from ..explore.scene import Scene
+from ..lessons import Step
 from .sliders import STOPS, Stops, chosen_stops, moved, value_of
 
 USUAL_STOPS = {1: 25, 2: 12}  # by the number of sliders
@@ -20,13 +23,23 @@ MOST_STATES = 400
 
 @dataclass(eq=False)
 class State:
-    scene: Scene
+    """It keeps no scene, since hundreds of large models would fill the memory."""
+
+    link: str
+    panels: list[str]
+    step: Step | None  # of a lesson
+    can_reveal: bool
     sliders: Stops = field(default_factory=dict)
     place: str = ""  # its name in the page's address, after the #
     origin: str = ""  # the link that the running system goes on from; with none it starts anew
     # By an element's id: where a press leads, or where each of a slider's stops does.
     presses: dict[str, "State"] = field(default_factory=dict)
     slides: dict[str, list["State"]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, scene: Scene, **more: Any) -> Self:
+        panels = [panel.name for panel in shown_panels(scene)]
+        return cls(scene.link, panels, step_of(scene), state_of(scene) == "hidden", **more)
 
 
 def opened(link: str) -> Scene:
@@ -59,31 +72,30 @@ def varied(scene: Scene, vary: Sequence[str], count: int | None) -> list[State]:
 def _state_at(scene: Scene, sliders: Stops, values: Sequence[float]) -> State:
     setting = dict(zip(sliders, values, strict=True))
     place = write_query({key: f"{value:.10g}" for key, value in setting.items()})
-    return State(moved(scene, setting), sliders, place)
+    return State.of(moved(scene, setting), sliders=sliders, place=place)
 
 
 def _nearest(stops: Sequence[float], value: float) -> float:
     return min(stops, key=lambda stop: abs(stop - value))
 
 
-def hides_its_own(scene: Scene) -> bool:
-    """Whether it is a lesson's step that hides the answers, and so for that step only."""
-    step = step_of(scene)
+def hides_answers(step: Step | None) -> bool:
+    """If so, it is for that step only."""
     return bool(step and ANSWERS.key in step.pairs)
 
 
 def with_revealed(states: list[State]) -> list[State]:
     """And a twin of each whose answers are hidden, to which "Reveal the answers" leads."""
-    twins = {
-        state: replace(state, scene=apply_edit(state.scene, REVEAL.key, ANSWERS.default)[0])
-        for state in states
-        if state_of(state.scene) == "hidden"
-    }
+
+    def revealed(state: State) -> State:
+        pairs = read_query(state.link)
+        del pairs[ANSWERS.key]
+        return replace(state, link=write_query(versioned(pairs)), can_reveal=False)
 
     def onward(twin: State, to: State) -> State:
-        is_next_step = to.scene[STEP] != twin.scene[STEP]
-        return to if is_next_step and hides_its_own(to.scene) else twins.get(to, to)
+        return to if to.step != twin.step and hides_answers(to.step) else twins.get(to, to)
 
+    twins = {state: revealed(state) for state in states if state.can_reveal}
     for state, twin in twins.items():
         twin.presses = {name: onward(twin, to) for name, to in state.presses.items()}
         twin.slides = {name: [onward(twin, to) for to in row] for name, row in state.slides.items()}
