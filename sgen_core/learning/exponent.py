@@ -16,7 +16,7 @@ from .judging import TRANSIENT, Forecasts, Loop, free_runs, leads, stays, with_n
 from .samples import MOST, Samples
 
 FEWEST_VOTES, MOST_VOTES = 3, 6
-LEAST_SKILL = 0.3  # of the best loop's, for a vote
+LEAST_SKILL = 0.3  # of the best forecaster's, faithful or not, for a vote
 VOTING_RUNS = 48
 COMPARED_RUNS = 3
 RESOLVED, READABLE = 4, 20  # Lyapunov times in the record: below these, zero; and no number
@@ -72,7 +72,7 @@ def read_exponent(
     if not best.is_faithful:
         return replace(blank, reason="No trained loop stays on the series' portrait.")
 
-    least = LEAST_SKILL * best.forecasts.skill
+    least = LEAST_SKILL * max(loop.forecasts.skill for loop in loops)
     voters = [loop for loop in loops if loop.is_faithful and loop.forecasts.skill >= least]
     polled = [(loop, *_measured(samples, loop)) for loop in voters[:MOST_VOTES]]
     votes = tuple(
@@ -81,7 +81,9 @@ def read_exponent(
         if len(runs)
     )
     if len(votes) < FEWEST_VOTES:
-        reason = f"Only {len(votes)} of the fits can be believed, and {FEWEST_VOTES} must agree."
+        reason = (
+            f"It takes {FEWEST_VOTES} loops that are faithful and forecast well, not {len(votes)}."
+        )
         return replace(blank, votes=votes, reason=reason)
     loop, value, runs = next(one for one in polled if len(one[2]))
     followed = min(leads(samples), max(10, round(8 / max(value, 1e-9))))

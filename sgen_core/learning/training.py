@@ -19,7 +19,8 @@ def train(series: Any, seed: int = 1, *, progress: Callable[[float], object] | N
     """A two-layer generator that has learned a series, judged by its closed loop.
 
     It tries several windows and sizes on the last 5,000 samples, of which it holds a fifth out.
-    That takes up to about 15 seconds, on one core.
+    That takes up to about 15 seconds, on one core. After Ctrl-C, the KeyboardInterrupt's
+    `finished` is the best fit so far.
 
     Parameters
     ----------
@@ -41,10 +42,14 @@ def train(series: Any, seed: int = 1, *, progress: Callable[[float], object] | N
     True True
     """
     seed, fit = PARAMETERS["seed"].check(seed), Fit.untrained(as_recording(series))
-    for spell, done in spells(fit.samples, fit.linear, seed):
-        fit = fit.having_tried([spell.loop])
-        if progress:
-            progress(done)
+    try:
+        for spell, done in spells(fit.samples, fit.linear, seed):
+            fit = fit.having_tried([spell.loop])
+            if progress:
+                progress(done)
+    except KeyboardInterrupt as interrupt:
+        vars(interrupt)["finished"] = fit if fit.loops else None
+        raise
     return fit
 
 

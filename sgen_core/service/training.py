@@ -26,7 +26,6 @@ def progress(origin: uploads.Origin, goes_on: bool = True) -> Progress[Fit]:
     for a moment.
     """
     fit, deadline = untrained(origin), None if goes_on else 0.0
-    loops, done = [], 0.0
 
     def run(work: partial[Spell]) -> Spell | None:
         nonlocal deadline
@@ -36,9 +35,9 @@ def progress(origin: uploads.Origin, goes_on: bool = True) -> Progress[Fit]:
             deadline = deadline or time.monotonic() + SLICE_SECONDS
         return compute(work)
 
-    for spell, done in spells(fit.samples, fit.linear, SEED, run):  # noqa: B007
-        loops.append(spell.loop)
-    return Progress(fit.having_tried(loops), done)
+    ended = list(spells(fit.samples, fit.linear, SEED, run))
+    done = max((share for _, share in ended), default=0.0)
+    return Progress(fit.having_tried(spell.loop for spell, _ in ended), done)
 
 
 def exponent(fit: Fit) -> SeriesExponent:

@@ -101,6 +101,15 @@ def test_the_seed_decides_and_progress_runs_to_one():
     assert told.count(1) == 3
 
 
+def test_ctrl_c_hands_over_the_best_fit_so_far():
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        sg.train(X[:300], progress=interrupt)
+    assert caught.value.finished.forecast(X, 3).shape == (3,)
+
+
 @pytest.mark.parametrize(("x", "reason"), [(X[:299], "too short"), (np.ones(400), "constant")])
 def test_what_cannot_be_learned_is_refused_and_has_no_exponent(x, reason):
     with pytest.raises(sg.RefusalError, match=reason):
