@@ -25,9 +25,14 @@ def export(name: str, kind: str) -> Response:
     if name not in SOURCES:
         abort(404)
     query = request.args.to_dict()
-    view = in_turn(lambda: explained(SOURCES[name], query))
-    if not (text := _as_file(view, kind)):
-        return json_response({"failed": f"There is nothing to save. {view.note}".strip()})
+
+    def text_and_note() -> tuple[str, str]:
+        view = explained(SOURCES[name], query)
+        return _as_file(view, kind), view.note
+
+    text, note = in_turn(text_and_note)
+    if not text:
+        return json_response({"failed": f"There is nothing to save. {note}".strip()})
     if kind == "csv":
         # The mark tells spreadsheets that the Greek letters are UTF-8.
         return Response(text.encode("utf-8-sig"), mimetype="text/csv")
