@@ -52,7 +52,9 @@ class Loop:
         padded = np.append(x, padding), np.append(y, padding)
         # Where two strands run side by side, the nearest landmark can be on the wrong one.
         starts = self.landmarks[_three_nearest(self.vertices[self.landmarks], *padded)]
-        return _offsets(self.vertices, starts, x + 1j * y, len(self.vertices) // 256 + 1)
+        found = np.full(len(x), np.inf)
+        _offsets(self.vertices, starts, x + 1j * y, len(self.vertices) // 256 + 1, found)
+        return found
 
 
 def refined(rows: Floats, count: int) -> Floats:
@@ -70,15 +72,22 @@ def _arc(points: Complexes) -> Floats:
     return np.append(0, np.cumsum(abs(np.diff(points))))
 
 
-@kernel
 def _three_nearest(landmarks: Complexes, x: Floats, y: Floats) -> Integers:
     """(3, points): for each the nearest landmark, and two runners-up.
 
     A landmark's number rides in the last bits of its squared distance, so one minimum has both.
     """
     tagged = np.full((3, len(x)), np.inf)
+    _tag_nearest(landmarks, x, y, *tagged)
+    return np.minimum(tagged.view(np.int64) % MOST_LANDMARKS, len(landmarks) - 1)
+
+
+@kernel
+def _tag_nearest(
+    landmarks: Complexes, x: Floats, y: Floats, bests: Floats, seconds: Floats, thirds: Floats
+) -> None:
     for row in range(len(x) // WIDTH):
-        best = second = third = load(tagged[0], row)
+        best = second = third = load(bests, row)
         for k, landmark in enumerate(landmarks):
             dx, dy = load(x, row) - landmark.real, load(y, row) - landmark.imag
             bits = reinterpret(fma(dx, dx, fma(dy, dy, 1e-300)))
@@ -86,21 +95,20 @@ def _three_nearest(landmarks: Complexes, x: Floats, y: Floats) -> Integers:
             third = clamp(square, second, third)
             second = clamp(square, best, second)
             best = clamp(square, 0.0, best)
-        store(tagged[0], row, best)
-        store(tagged[1], row, second)
-        store(tagged[2], row, third)
-    return np.minimum(tagged.view(np.int64) % MOST_LANDMARKS, len(landmarks) - 1)
+        store(bests, row, best)
+        store(seconds, row, second)
+        store(thirds, row, third)
 
 
 @kernel
-def _offsets(vertices: Complexes, starts: Integers, points: Complexes, stride: int) -> Floats:
-    found = np.full(len(points), np.inf)
+def _offsets(
+    vertices: Complexes, starts: Integers, points: Complexes, stride: int, found: Floats
+) -> None:
     for i, point in enumerate(points):
         for start in starts[:, i]:
             offset = _offset_at(vertices, _descend(vertices, start, stride, point), point)
             if abs(offset) < abs(found[i]):
                 found[i] = offset
-    return found
 
 
 @inlined
@@ -130,7 +138,9 @@ def _offset_at(vertices: Complexes, at: int, point: complex) -> float:
     """From the parabola through a vertex and its neighbours; or from the vertex, at a corner."""
     here = vertices[at]
     ahead, behind = vertices[(at + 1) % len(vertices)] - here, vertices[at - 1] - here
-    heading = (ahead - behind).conjugate() / math.sqrt(_square(ahead - behind) + 1e-300)
+    chord = ahead - behind
+    length = math.sqrt(_square(chord) + 1e-300)
+    heading = complex(chord.real / length, -chord.imag / length)
     ahead, behind, local = ahead * heading, behind * heading, (point - here) * heading
     if not (behind.real < 0 < ahead.real and behind.real <= local.real <= ahead.real):
         return -math.copysign(math.sqrt(_square(local)), local.imag)

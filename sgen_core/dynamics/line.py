@@ -9,9 +9,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from ..arrays import Complexes, Floats
-from ..jit import inlined, kernel, reordering_kernel
+from ..jit import kernel, reordering_kernel
 from ..models.transfer import Transfer
-from ..models.wiring import DenseLayer
+from ..models.wiring import DenseLayer, ModeLine, waves
 from ..simd import WIDTH, fma, load, total
 from .neuron import respond, respond_soon
 
@@ -19,34 +19,34 @@ from .neuron import respond, respond_soon
 LAPS_BETWEEN_REBUILDS = 8
 
 
-@inlined
-def _a_step_ahead(turn: Complexes, coupling: Complexes, hidden: int) -> tuple[Complexes, Floats]:
-    """β c z of each mode, and each hidden unit's weight for the newest value."""
-    ahead, newest_weight = np.empty(len(turn), np.complex128), np.empty(hidden)
-    newest_weight[:] = 0
-    for m in range(len(turn)):
-        ahead[m] = coupling[m] * turn[m]
-        newest_weight[m // (len(turn) // hidden)] += ahead[m].real
-    return ahead, newest_weight
+class Modes(NamedTuple):
+    """A line of modes as the kernels read it, grouped by hidden unit."""
+
+    turn: Complexes  # z = exp(2πiK/N)
+    coupling: Complexes  # β c
+    ahead: Complexes  # β c z
+    newest_weight: Floats  # of each hidden unit
+    readout: Floats
+
+    @classmethod
+    def of(cls, line: ModeLine, beta: float) -> Self:
+        z, c = waves(line.K, line.N, 1), beta * line.coefficient
+        # In real arithmetic and in order, so that no CPU's fused operations change the last bit.
+        real, imag = c.real * z.real - c.imag * z.imag, c.real * z.imag + c.imag * z.real
+        newest_weight = real.reshape(len(line.readout), -1).cumsum(axis=1)[:, -1].copy()
+        return cls(z, c, real + 1j * imag, newest_weight, line.readout)
 
 
 @kernel
-def slide_modes(
-    turn: Complexes,
-    coupling: Complexes,
-    readout: Floats,
-    f: Transfer,
-    values: Floats,
-    output: Floats,
-) -> None:
-    """O(modes) a step. `turn` is z = exp(2πiK/N) and `coupling` is β c, grouped by hidden unit.
+def slide_modes(modes: Modes, f: Transfer, values: Floats, output: Floats) -> None:
+    """O(modes) a step.
 
     The field is Re(β c Z) with the sliding sum Z = Σ_j z^j S^(t−j). Each step must wait for the one
     before, so the newest value is kept out of the sums and enters the field last.
     """
+    turn, _, ahead, newest_weight, readout = modes
     N = len(values) - len(output)
     modes_per_unit = len(turn) // len(readout)
-    ahead, newest_weight = _a_step_ahead(turn, coupling, len(readout))
     older = np.empty(len(turn), np.complex128)  # Σ_{j=2..N} z^(j−1) S^(t−j)
     span = max(LAPS_BETWEEN_REBUILDS * N, 256)
     for begin in range(0, len(output), span):
@@ -69,23 +69,15 @@ def slide_modes(
 
 
 @kernel
-def advance_modes(
-    turn: Complexes,
-    coupling: Complexes,
-    readout: Floats,
-    f: Transfer,
-    time: int,
-    values: Floats,
-    output: Floats,
-) -> None:
+def advance_modes(modes: Modes, f: Transfer, time: int, values: Floats, output: Floats) -> None:
     """As `slide_modes`, with rounding that does not depend on where a run was interrupted.
 
     Chaos would magnify such a difference. So the clock is cut into laps of N steps, and a field has
     two parts that only ever grow: what is left of the last lap, summed backwards, and this lap.
     """
+    turn, coupling, ahead, newest_weight, readout = modes
     N, hidden = len(values) - len(output), len(readout)
     modes_per_unit = len(turn) // hidden
-    ahead, newest_weight = _a_step_ahead(turn, coupling, hidden)
     left, older = np.empty((hidden, N)), np.empty(len(turn), np.complex128)
     for lap in range(-(time % N), len(output), N):
         begin = max(lap, 0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..models.model import Model
-from ..models.wiring import DenseLayer, DenseLine, DenseRing, ModeLine, ModeRing, waves
+from ..models.wiring import DenseLayer, DenseLine, DenseRing, ModeLine, ModeRing
 from ..stopping import stop_point
 from . import line, noise, ring
 from .large import large_kernel
@@ -63,11 +63,11 @@ def _bind_kernel(model: Model) -> Kernel:
             return _timeless(line.advance_layer, line.PackedLayer.of(layer, beta), f)
         case DenseRing(J):
             return _of_ring(ring.advance_dense, J, beta, parallel, f)
-        case ModeLine(N, K, coefficient, readout=readout):
-            modes = waves(K, N, 1), beta * coefficient, readout
+        case ModeLine() as weights:
+            modes = line.Modes.of(weights, beta)
             if f.name == "tanh":  # whose numbers links already stand for, to the last bit
-                return _timeless(line.slide_modes, *modes, f)
-            return partial(line.advance_modes, *modes, f)
+                return _timeless(line.slide_modes, modes, f)
+            return partial(line.advance_modes, modes, f)
         case ModeRing() as rows:
             return _of_ring(ring.advance_modes, ring.PackedModes.of(rows, beta), parallel, f)
     raise TypeError(f"no kernel advances {type(model.wiring).__name__}")

@@ -14,13 +14,12 @@ import numpy as np
 from ..arrays import Complexes, Floats
 from ..jit import kernel, part
 from ..models.model import Model
-from ..models.transfer import Transfer
 from ..models.wiring import DenseLayer, DenseLine, DenseRing, ModeLine, ModeRing, waves
 from . import bundle, ring
 from .fields import Stretch, fields_along, full_weights
 from .large import LargeKernel, large_kernel
 from .line import dot
-from .neuron import DIGITS, forcing, largest_pull, slope, tanh_slope
+from .neuron import DIGITS, forcing, largest_pull, tanh_slope
 from .orthonormal import orthonormalise
 from .ring import PackedModes
 
@@ -39,20 +38,29 @@ def carrier(model: Model, vectors: Floats) -> Carrier:
 
     def carry(stretch: Stretch) -> Floats:
         growth = np.empty((stretch.output.size // (model.N + 1), len(vectors)))
-        kernel_of_model(*_path(model, stretch), vectors, growth)
+        kernel_of_model(_slopes(model, stretch), vectors, growth)
         return growth
 
     return carry
 
 
-def _path(model: Model, stretch: Stretch) -> tuple[Floats, ...]:
-    """What a kernel needs to know of the trajectory: as a rule its slopes, a row for each lap."""
-    time, before, series, output = stretch
-    if isinstance(model.wiring, ModeLine):  # whose kernel finds its hidden units' slopes itself
-        return np.concatenate([before, series]), forcing(model, time, len(series))
+def _slopes(model: Model, stretch: Stretch) -> Floats:
+    """(laps, updates); of a line of modes (laps, updates, hidden), and times the output weights."""
+    if isinstance(line := model.wiring, ModeLine):
+        fields = _hidden_fields(model, line, stretch)
+        is_tanh = model.transfer == "tanh"
+        return line.readout * (tanh_slope(np.tanh(fields)) if is_tanh else model.f.slope(fields))
     if model.transfer == "tanh":
-        return (tanh_slope(output.reshape(-1, model.N + 1)),)
-    return (model.f.slope(_fields(model, stretch)).reshape(-1, model.N + 1),)
+        return tanh_slope(stretch.output.reshape(-1, model.N + 1))
+    return model.f.slope(_fields(model, stretch)).reshape(-1, model.N + 1)
+
+
+def _hidden_fields(model: Model, line: ModeLine, stretch: Stretch) -> Floats:
+    time, before, series, _ = stretch
+    fields = np.empty((len(series) // (model.N + 1), model.N + 1, len(line.readout)))
+    turn, coupling = waves(line.K, line.N, 1), model.beta * line.coefficient
+    _fields_of_modes(turn, coupling, np.concatenate([before, series]), fields)
+    return fields + forcing(model, time, len(series)).reshape(len(fields), -1, 1)
 
 
 def _fields(model: Model, stretch: Stretch) -> Floats:
@@ -85,7 +93,7 @@ def above_floor(model: Model, growth: Floats, digits: int = DIGITS) -> int:
     return int(np.cumprod(clear).sum())
 
 
-def _bind_kernel(model: Model) -> Callable[..., None]:
+def _bind_kernel(model: Model) -> Callable[[Floats, Floats, Floats], None]:
     beta, parallel = model.beta, model.rule == "parallel"
     if advance := large_kernel(model):
         return partial(_of_large, advance, (-1, model.N + 1) if model.is_ring else (-1,))
@@ -94,8 +102,8 @@ def _bind_kernel(model: Model) -> Callable[..., None]:
             return partial(_along_dense_line, beta * J[::-1])
         case DenseRing(J):
             return partial(_round_dense_ring, J, beta, parallel)
-        case ModeLine(N, K, coefficient, readout=readout):
-            return partial(_along_mode_line, waves(K, N, 1), beta * coefficient, readout, model.f)
+        case ModeLine(N, K, coefficient):
+            return partial(_along_mode_line, waves(K, N, 1), beta * coefficient)
         case ModeRing() as modes:
             return partial(_round_mode_ring, PackedModes.of(modes, beta), parallel)
     raise TypeError(f"no kernel advances {type(model.wiring).__name__}")
@@ -167,29 +175,23 @@ def _along_dense_line(coupling: Floats, slopes: Floats, vectors: Floats, growth:
 
 
 @kernel
+def _fields_of_modes(turn: Complexes, coupling: Complexes, series: Floats, fields: Floats) -> None:
+    sums = np.empty(len(turn), np.complex128)
+    for lap in range(len(fields)):
+        _lap_of_modes(turn, coupling, sums, series[lap * fields.shape[1] :], fields[lap], False)
+
+
+@kernel
 def _along_mode_line(
-    turn: Complexes,
-    coupling: Complexes,
-    readout: Floats,
-    f: Transfer,
-    series: Floats,
-    forced: Floats,
-    vectors: Floats,
-    growth: Floats,
+    turn: Complexes, coupling: Complexes, slopes: Floats, vectors: Floats, growth: Floats
 ) -> None:
     N = vectors.shape[1]
-    slopes, values = np.empty((N + 1, len(readout))), np.empty(2 * N + 1)
-    sums = np.empty(len(turn), np.complex128)
+    sums, values = np.empty(len(turn), np.complex128), np.empty(2 * N + 1)
     for lap in range(len(growth)):
-        _lap_of_modes(turn, coupling, sums, series[lap * (N + 1) :], slopes, False)
-        for t in range(N + 1):
-            for h in range(len(readout)):
-                slopes[t, h] = readout[h] * slope(f, slopes[t, h] + forced[lap * (N + 1) + t])
         for k in range(len(vectors)):
-            vector = vectors[k]
-            _copy(vector, values)
-            _lap_of_modes(turn, coupling, sums, values, slopes, True)
-            _copy(values[N + 1 :], vector)
+            _copy(vectors[k], values)
+            _lap_of_modes(turn, coupling, sums, values, slopes[lap], True)
+            _copy(values[N + 1 :], vectors[k])
         orthonormalise(vectors, growth[lap])
 
 

@@ -180,7 +180,7 @@ def exponents_from(
     model, lap, start = simulation.model, lap_samples(simulation.model), simulation.copy()
     vectors = disturbances(model, min(count, live_directions(model)))
     carry, steady = in_lanes(start, vectors) or (carrier(model, vectors), None)
-    quick, output = _growth_and_output(simulation, carry, laps)
+    quick, output = _growth_and_output(simulation, carry, laps, len(vectors))
     growths, clear = list(quick.T), above_floor(model, quick) if steady is None else steady
     if clear < len(vectors):
         growths[clear:] = deep_growths(start, vectors, clear, laps, deep_budget)
@@ -219,12 +219,14 @@ def _positive_part(
     return len(growing), Estimate(value / lap, mean_growth(summed).error / lap)
 
 
-def _growth_and_output(simulation: Simulation, carry: Carrier, laps: int) -> tuple[Floats, Floats]:
+def _growth_and_output(
+    simulation: Simulation, carry: Carrier, laps: int, count: int
+) -> tuple[Floats, Floats]:
     """ln growth (laps, vectors) after aligning, and a few units' output in the last laps."""
     model = simulation.model
     aligning, watched = laps // 4, np.linspace(0, model.N, WATCHED_UNITS).astype(int)
     pieces, outputs, done = [], [], 0
-    for growth, output in follow(simulation, carry, aligning + laps):
+    for growth, output in follow(simulation, carry, aligning + laps, count):
         pieces.append(growth)
         if (done := done + len(growth)) > aligning + laps - WATCHED_LAPS:
             outputs.append(output[:, watched])

@@ -20,6 +20,7 @@ from ..simd import WIDTH
 from .simulation import Simulation
 
 BLOCKS = 16
+CALL_BUDGET = 1e8  # nominal nanoseconds in a kernel, which cannot be interrupted
 # The least errors quoted, relative and per lap: at a fixed point, the blocks do not scatter at all.
 FINEST, LAP_ROUNDING = 1e-6, 1e-12
 JIGGLE = 1e-12  # of the weights: far above their rounding, and far below anything meant
@@ -43,10 +44,12 @@ def disturbances(model: Model, count: int) -> Floats:
     return vectors
 
 
-def follow(simulation: Simulation, carry: Carrier, laps: int) -> Iterator[tuple[Floats, Floats]]:
-    """Advance both, yielding pieces of ln growth (laps, vectors) and of output (laps, N + 1)."""
+def follow(
+    simulation: Simulation, carry: Carrier, laps: int, count: int = 1
+) -> Iterator[tuple[Floats, Floats]]:
+    """Advance both, yielding pieces of ln growth (laps, count) and of output (laps, N + 1)."""
     model = simulation.model
-    size = max(1, CHUNK_VALUES // (model.N + 1))
+    size = max(1, min(CHUNK_VALUES // (model.N + 1), int(CALL_BUDGET / lap_cost(model, count))))
     for begin in range(0, laps, size):
         stretch = _stretch(simulation, min(size, laps - begin))
         yield carry(stretch), stretch.output.reshape(-1, model.N + 1)
@@ -93,7 +96,7 @@ def in_lanes(start: Simulation, vectors: Floats) -> tuple[Carrier, int] | None:
     if not _prefers_lanes(model, len(vectors)) or _saturates(start):
         return None
     make = partial(bundle.carrier, model, vectors=vectors)
-    _, steady = _jiggle_tested(start, make, TRIAL_LAPS, in_floats=True)
+    _, steady = _jiggle_tested(start, make, TRIAL_LAPS, len(vectors), in_floats=True)
     return bundle.carrier(model, full_weights(model), vectors[: max(steady, 1)]), steady
 
 
@@ -120,13 +123,13 @@ def deep_growths(
         make = partial(bundle.carrier, model, vectors=vectors)
         affordable = _laps_paid(budget, bundle.lap_cost(model, len(vectors)))
         growth, steady = _jiggle_tested(
-            start, make, min(laps, max(affordable, BLOCKS)), in_floats=True
+            start, make, min(laps, max(affordable, BLOCKS)), len(vectors), in_floats=True
         )
         growths[:steady] = growth.T[:steady]
         return growths[first:]
     if first == 0:
         make = partial(steep.logarithm_carrier, model, vector=vectors[0])
-        growth, steady = _jiggle_tested(start, make, min(laps, paid))
+        growth, steady = _jiggle_tested(start, make, min(laps, paid), 1)
         growths[:steady] = growth.T[:steady]
     digits = _digits_needed(start) if len(vectors) > 1 else 0
     while digits >= FEWEST_DIGITS:
@@ -134,7 +137,7 @@ def deep_growths(
             paid := _laps_paid(budget, steep.decimal_lap_cost(model, len(vectors), digits))
         ) >= BLOCKS:
             make = partial(steep.decimal_carrier, model, vectors=vectors, digits=digits)
-            growth, steady = _jiggle_tested(start, make, min(laps, paid))
+            growth, steady = _jiggle_tested(start, make, min(laps, paid), len(vectors))
             resolved = slice(1, max(1, min(steady, above_floor(model, growth, digits))))
             growths[resolved] = growth.T[resolved]
             break
@@ -160,7 +163,11 @@ def _ln_slopes(start: Simulation) -> Floats:
 
 
 def _jiggle_tested(
-    start: Simulation, make: Callable[[Floats], Carrier], laps: int, in_floats: bool = False
+    start: Simulation,
+    make: Callable[[Floats], Carrier],
+    laps: int,
+    count: int,
+    in_floats: bool = False,
 ) -> tuple[Floats, int]:
     """ln growth, and how many of the leading disturbances do not hang on the weights' rounding.
 
@@ -168,7 +175,8 @@ def _jiggle_tested(
     """
 
     def from_start(weights: Floats, laps: int) -> Floats:
-        return np.concatenate([piece for piece, _ in follow(start.copy(), make(weights), laps)])
+        pieces = follow(start.copy(), make(weights), laps, count)
+        return np.concatenate([piece for piece, _ in pieces])
 
     J = full_weights(start.model)
     shifts = random_stream(start.model.seed, Stream.SAMPLING).standard_normal(J.shape) * (J != 0)
