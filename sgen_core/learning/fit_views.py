@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 POINTS = 3000
 SHOWN_HORIZONS, FEWEST_SHOWN = 1.5, 20
-LOOKING = "panels=portrait,spectrum,lyapunov"
+LOOKING = "panels=playback,portrait,spectrum,lyapunov"
 SHARED = "Its link holds weights that were learned from your series, though none of its samples."
 
 
