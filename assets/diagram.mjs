@@ -37,7 +37,7 @@ export class LineDiagram {
   still(pen) {
     const { box, cells, radius, bus, neurons, pitch, scenery } = this;
     const { em } = pen;
-    const { name, rises, outputs } = scenery.transfer;
+    const { name, rises, outputs } = scenery.curve;
     const [top, row] = [cells.y + cells.height + 0.3 * em, (0.5 * em) / Math.sqrt(neurons.length)];
     pen.ground(cells);
     scenery.weights.forEach((weights, h) =>
@@ -80,13 +80,13 @@ export class LineDiagram {
 
   // A point of the neuron's curve: `place` counts along its outputs, which run from −1 to 1.
   onSketch(x, y, place, output) {
-    const across = (2 * place) / (this.scenery.transfer.outputs.length - 1) - 1;
+    const across = (2 * place) / (this.scenery.curve.outputs.length - 1) - 1;
     return [x + 0.7 * this.radius * across, y - 0.5 * this.radius * output];
   }
 
   // Where the curve gives this output; or the middle, if it does so at many fields.
   placeOf(output) {
-    const { rises, outputs } = this.scenery.transfer;
+    const { rises, outputs } = this.scenery.curve;
     if (!rises) return (outputs.length - 1) / 2;
     const above = outputs.findIndex((one) => one > output);
     if (above <= 0) return above ? outputs.length - 1 : 0;

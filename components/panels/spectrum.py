@@ -23,8 +23,7 @@ def draw(scene: Scene) -> View:
     view = measured(scene, "frequency", signal=scene.look.signal, by_wave_number=by_wave_number)
     if not (by_wave_number and view.script and view.readings):
         return view
-    value, error = (number and number * scene.model.N for number in view.numbers["frequency"])
-    return replace(view, script=view.script + AS_WAVE_NUMBER, numbers={"line": (value, error)})
+    return replace(view, script=view.script + AS_WAVE_NUMBER)
 
 
 PANEL = Panel(

@@ -58,6 +58,7 @@ def _direct(model: Perceptron, limit: int, expected: float) -> Job:
         more = {"method": "direct", "steps": int(waits.times.sum())} | _named(
             "median", waits.median
         )
+        more |= _named("tail", waits.tail.time if waits.tail else None)
         note = "" if waits.mean else "Too few trials escaped to give a mean."
         if censored := int(waits.censored.sum()):
             cut = f"{censored} trials were cut off at {format_number(limit)} steps"
@@ -134,7 +135,7 @@ def show(reading: Reading) -> View:
     found: WaitingTimes | RareEscape = reading.details
     view, mean = found.view(), reading.row("Mean (steps)", 2)
     if isinstance(found, WaitingTimes):
-        view = replace(view, quantities=("median", "escape"))
+        view = replace(view, quantities=("median", "escape", "tail"))
         rows = [
             reading.part("median").row("Median (steps)", 2),
             mean,
@@ -158,7 +159,8 @@ MEASURE = EnsembleMeasure(
                   None, int, 1, 10**12),
     ),
     more=("median", "median_error", "median_theory", "reduced", "reduced_error", "depth", "barrier",
-          "method", "steps"),
-    parts={"median": "Median escape time", "reduced": "Mean escape time × τ/N"},
+          "method", "steps", "tail", "tail_error"),
+    parts={"median": "Median escape time", "tail": "Decay time of the escapes' tail",
+           "reduced": "Mean escape time × τ/N"},
 )
 # fmt: on

@@ -1,5 +1,7 @@
 """The frequency of the strongest line in a unit's field, in cycles a sample."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..analysis.estimate import Estimate
@@ -20,6 +22,7 @@ TOLERANCE, MARGIN = 0.02, 0.75
 LONGEST_SPECTRUM = 1 << 16
 FEWEST_PERIODS = 6
 MOST_LINES = 3
+AS_WAVE_NUMBER = ("line", "line_error", "line_theory")
 FAINTEST_LINE, LINE_SAMPLES = 0.2, 1024  # its share of the power, in a record of this length
 NO_LINE = {
     CHAOS: "The motion is chaotic, and its spectrum is broad: there is no line to measure.",
@@ -33,6 +36,12 @@ def strongest_line(x: Floats) -> float:
 
 
 def read(seen: Observation) -> Reading:
+    found, N = _in_cycles(seen), seen.model.N
+    numbers = zip(AS_WAVE_NUMBER, (found.value, found.error, found.predicted), strict=True)
+    return replace(found, more={name: number and number * N for name, number in numbers})
+
+
+def _in_cycles(seen: Observation) -> Reading:
     model, found = seen.model, grounds(seen)
     field = swing(model, seen.record.field[: max(LONGEST_SPECTRUM, 32 * model.N)])
     if abs(field).max() < AT_REST:
@@ -95,7 +104,8 @@ def show(reading: Reading, signal: str = "stored", by_wave_number: bool = False)
     marks = [mark for one in lines for mark in marks_of(one, scale)]
     chart = spectrum_chart(spectrum_of(seen, signal), title, scale, marks, "power")
     rows = [line_row(one, "Line at", scale, digits) for one in lines]
-    return View([chart], rows, f"{reading.reason} {_remark(seen)}".strip())
+    note = f"{reading.reason} {_remark(seen)}".strip()
+    return View([chart], rows, note, quantities=["line" if by_wave_number else "frequency"])
 
 
 def _of_other_hidden_units(seen: Observation) -> list[Reading]:
@@ -115,5 +125,12 @@ def _remark(seen: Observation) -> str:
 
 
 MEASURE = RunMeasure(
-    "frequency", "Frequency", read, show=show, tolerance=TOLERANCE, resolution=1e-9
+    "frequency",
+    "Frequency",
+    read,
+    show=show,
+    more=AS_WAVE_NUMBER,
+    parts={"line": "Line at wave number k"},
+    tolerance=TOLERANCE,
+    resolution=1e-9,
 )

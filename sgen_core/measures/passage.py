@@ -1,5 +1,7 @@
 """The steps that one escape takes from the first mode's well to the other's, once it sets out."""
 
+from dataclasses import replace
+
 from ..charts import View
 from ..errors import RefusalError
 from ..models.model import Model
@@ -12,6 +14,7 @@ from .kinds import RunMeasure
 from .reading import Reading
 
 FIRST = Parameter("trial", "Trial", "Which run of the noise to follow, from 0.", 0, int, 0, 10**6)
+PARTS = {"well_amplitude": "Amplitude in the first well", "wait": "Wait before the passage"}
 
 
 def require_pair(model: Model) -> Perceptron:
@@ -25,14 +28,15 @@ def require_pair(model: Model) -> Perceptron:
 
 def read(seen: Observation, trial: int = 0) -> Reading:
     found = crossing(require_pair(seen.model), trial + seen.trial, seen.steps or LONGEST_WAIT)
+    more = {"well_amplitude": found.resting, "wait": found.left}
     if found.left is None or found.arrived is None:
-        return Reading(reason=found.view().note, details=found)
+        return Reading(reason=found.view().note, more=more, details=found)
     reason = "The time on the way has no formula here."
-    return Reading(found.arrived - found.left, None, None, reason, {"wait": found.left}, found)
+    return Reading(found.arrived - found.left, None, None, reason, more, found)
 
 
 def show(reading: Reading) -> View:
-    return reading.details.view()
+    return replace(reading.details.view(), quantities=(*PARTS, "passage"))
 
 
 MEASURE = RunMeasure(
@@ -41,7 +45,8 @@ MEASURE = RunMeasure(
     read,
     show=show,
     options=table(FIRST),
-    more=("wait",),
+    more=tuple(PARTS),
+    parts=PARTS,
     require=require_pair,
     sweep_trials=32,
     extra_cost=1e8,

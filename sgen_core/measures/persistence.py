@@ -39,7 +39,8 @@ def read(seen: Observation) -> Reading:
     reason = "Theory says only that it lasts in order, and decays in chaos."
     if seen.model.is_driven:
         reason = "The part of the motion that follows the drive lasts, even in chaos."
-    return Reading(_thirds(mean)[-1], reason=reason, details=Correlations(seen.watched, own, mean))
+    more, details = {"unit_persistence": _thirds(own)[-1]}, Correlations(seen.watched, own, mean)
+    return Reading(_thirds(mean)[-1], reason=reason, more=more, details=details)
 
 
 def show(reading: Reading) -> View:
@@ -52,9 +53,16 @@ def show(reading: Reading) -> View:
         charts.append(Chart(across, Axis("C(τ)/C(0)", (-1.1, 1.1)), [curve]))
         early, _, late = _thirds(C)
         rows.append(Row(name.capitalize(), f"{early:.2f}", f"{late:.2f}"))
-    return View(charts, rows, arrangement="row", columns=("RMS, first third", "Last third"))
+    columns, quantities = ("RMS, first third", "Last third"), ("unit_persistence", "persistence")
+    return View(charts, rows, arrangement="row", columns=columns, quantities=quantities)
 
 
 MEASURE = RunMeasure(
-    "persistence", "Lasting autocorrelation", read, show=show, require=units.require_ring
+    "persistence",
+    "Lasting autocorrelation",
+    read,
+    show=show,
+    more=("unit_persistence",),
+    parts={"unit_persistence": "Lasting autocorrelation of one unit"},
+    require=units.require_ring,
 )

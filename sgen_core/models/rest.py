@@ -75,8 +75,6 @@ def loop_gain(model: "Model", beta: float | None = None) -> float:
 
 def onset_of(model: "Model") -> float:
     """The lowest β at which rest gives way."""
-    from scipy.optimize import brentq
-
     if model.f.jumps:  # rest is either on the jump, or where nothing is passed on
         return math.inf if steady_bias(model) else 0.0
     if is_symmetric(model) or not (is_random(model) or _sum_of_weights(model)):
@@ -86,6 +84,8 @@ def onset_of(model: "Model") -> float:
     below = 0.0
     for beta in (SEARCHED / response).tolist():  # here rest itself moves with β
         if loop_gain(model, beta) > 1:
+            from scipy.optimize import brentq  # only here: it would slow every start
+
             return brentq(lambda one: loop_gain(model, one) - 1, below, beta, rtol=1e-8)
         below = beta
     return math.inf

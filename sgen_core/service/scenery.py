@@ -60,7 +60,7 @@ def scenery(look: Look, meter: ModeMeter, has_twin: bool) -> dict[str, Any]:
         "unit": look.unit + 1,
         "sample": model.sample_name,
         "neurons": len(J),
-        "transfer": transfer_sketch(model.f),
+        "curve": transfer_sketch(model.f),
         "noisy": model.sigma > 0,
         "edge": edge_of(model),
         "weights": drawn.round(2).tolist(),
