@@ -51,7 +51,7 @@ PRESETS = [
            "N=200&K=61&phi=0&gain=1.5&drive=0.1&drive_k=61.03&sigma=0.01"
            "&panels=weights,portrait,locking"),
     Preset("The bit generator", "Only ±1, and a short cycle among 2⁶⁴ states.",
-           "arch=random-perceptron&N=64&transfer=sign&sigma=0.05&seed=3"
+           "arch=random-perceptron&N=64&transfer=sign&sigma=0.05&seed=8"
            "&panels=playback,weights,cycle,spectrum"),
 ]
 # fmt: on

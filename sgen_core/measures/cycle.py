@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..analysis.recurrence import Shape
-from ..charts import Axis, Band, Chart, Curve, Row, View
+from ..charts import Axis, Chart, Image, Row, View
 from ..models.perceptron import Perceptron
 from ..studies.cycles import Cycle, find_cycle
 from ..studies.observation import Observation
@@ -15,7 +15,7 @@ from .kinds import RunMeasure
 from .reading import Reading
 
 LONGEST = 1 << 21
-DRAWN = 240  # samples
+SIDES = (16, 64)  # of the picture, in samples
 
 
 def _cycle_in(seen: Observation) -> Cycle | str:
@@ -61,18 +61,18 @@ def _predicted(seen: Observation) -> int | None:
 def show(reading: Reading) -> View:
     found: Cycle = reading.details
     sample = found.sample_name
-    count = min(max(2 * found.length, 16), DRAWN)
-    time, values = np.arange(count), np.resize(found.values, count)
-    steps = Curve(np.repeat(time, 2) + np.tile([0, 1], count), np.repeat(values, 2), width=1.2)
-    band = [Band(0, found.length, "one cycle")] if found.length < count else []
-    reach = 1.15 * max(1, abs(values).max())
-    chart = Chart(Axis(f"time ({sample}s)", (0, count)), Axis("S", (-reach, reach)), [*band, steps])
+    side = int(np.clip(math.ceil(math.sqrt(found.length)), *SIDES))
+    cells, reach = np.resize(found.values, (side, side)), max(1.0, abs(found.values).max())
+    places = np.arange(side)
+    image = Image(places, side * places, cells, "S", range=(-reach, reach), diverging=True)
+    chart = Chart(Axis(f"{sample}s along the row"), Axis(f"row's first {sample}"), [image])
+    note = f"The picture is {side**2:,} {sample}s, row by row. {reading.reason}".strip()
     turns = found.frequency
     rows = [
         reading.row(f"Length ({sample}s)", 12),
         Row(f"Frequency (cycles a {sample})", f"{turns.numerator:,}/{turns.denominator:,}"),
     ]
-    return View([chart], rows, reading.reason, quantities=("cycle", "cycle_frequency"))
+    return View([chart], rows, note, quantities=("cycle", "cycle_frequency"))
 
 
 MEASURE = RunMeasure(

@@ -71,10 +71,11 @@ def show(reading: Reading) -> View:
     found: Lyapunov = reading.details
     sample = found.model.sample_name
     counted = "more than were measured" if found.positive is None else f"{found.positive:,}"
+    summed = NO_VALUE if found.entropy is None else str(found.entropy) if found.positive else "0"
     rows = [
         Row("Largest exponent", str(found.exponents[0]), found.reading),
         Row("Positive exponents", counted, ""),
-        Row("Their sum", NO_VALUE if found.entropy is None else str(found.entropy), ""),
+        Row("Their sum", summed, ""),
         Row("Kaplan–Yorke dimension", reading.row("").measured, ""),
     ]
     note = (

@@ -118,7 +118,7 @@ def show(reading: Reading) -> View:
     ]
     charts = [_in_time(found)]
     if found.free and found.edges and math.isfinite(found.edges[1] - found.edges[0]):
-        rows.append(Row("Predicted range of drive_k", "–", "{:.3f} to {:.3f}".format(*found.edges)))
+        rows.append(Row("Predicted range of locking", "–", "{:.3f} to {:.3f}".format(*found.edges)))
         charts.append(_tongue(found.model, found.free))
     return View(charts, rows, reading.reason, arrangement="row", quantities=("locking", "slip"))
 

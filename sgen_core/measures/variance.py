@@ -33,7 +33,7 @@ def read(seen: Observation) -> Reading:
     centre = values.mean()
     found = in_blocks(lambda part: np.mean((part - centre) ** 2), values, min(10, len(values)))
     predicted, reason = _of_random_network(model) if is_random(model) else _of_wave(seen)
-    counts, edges = np.histogram(values, BINS, span(model.sigma, abs(values).max() - model.sigma))
+    counts, edges = np.histogram(values, BINS, span(0, abs(values).max()))
     return Reading(found.value, found.error, predicted, reason, details=(edges, counts))
 
 

@@ -69,7 +69,7 @@ def _outcome(seed: int, ratios: Floats, found: list[Floats]) -> Outcome:
     lines = np.full((len(TAUS) * len(WAYS), ratios.shape[1]), np.nan)
     lines[: len(found)] = found
     lines = lines.reshape(len(TAUS), *ratios.shape)
-    loop: list[Trace] = [Mark(2, "amplitude map"), Mark(0.5)]
+    loop: list[Trace] = [Mark(ratio, colour=Colour.MUTED) for ratio in (2, 0.5)]
     taus = np.linspace(0.01, 1.1 * TAUS[-1], 12)
     exact, edges = np.array([exact_ratios(tau) for tau in taus]), list[Trace]()
     measurements = []

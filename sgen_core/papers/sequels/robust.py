@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise, product
+from functools import partial
+from itertools import chain, pairwise, product
 from typing import Any
 
 import numpy as np
@@ -15,14 +16,14 @@ from ...models.links import to_link
 from ...models.perceptron import Perceptron
 from ...scans import Point, scan_study
 from ...scans.points import Found
-from ...studies.study import together
-from ..figure import Figure, Outcome, Plan
+from ..figure import Figure, Outcome, Plan, by_cell
 from ..verdict import Claim, Measurement
 
 WEIGHTS = Perceptron(N=14, K=(2, 4), phi=(0.7, 0.6), gain=10)
 FUNCTIONS, MEASURES = ("sin", "tanh"), ("lyapunov", "kaplan_yorke", "orbit")
 LOWEST, HIGHEST = 4, 24  # gains
-SPECTRUM_EVERY = 8
+SPECTRUM_EVERY, BATCH = 8, 49  # gains
+ENLARGED = 10  # tanh's exponent, in the chart
 FEW = 0.05  # of the gains
 
 
@@ -47,44 +48,49 @@ class Chaos:
         return sum(before and not after for before, after in pairwise(self.found))
 
 
+def read_at(f: str, measure: str, gains: tuple[float, ...], seed: int) -> list[Found]:
+    points = [Point(WEIGHTS.replace(transfer=f, seed=seed), {"gain": gain}) for gain in gains]
+    # Under tanh the later exponents lie so deep that they are slow to resolve.
+    few = {"count": 3} if (measure, f) == ("kaplan_yorke", "tanh") else {}
+    return scan_study(points, measure, options={"effort": "quick", **few}).run()
+
+
 def build(seed: int, full: bool) -> Plan:
     gains = np.geomspace(LOWEST, HIGHEST, 481 if full else 97).round(3).tolist()
-    parts, studies = list(product(MEASURES, FUNCTIONS)), []
-    for measure, f in parts:
-        model = WEIGHTS.replace(transfer=f, seed=seed)
-        own = gains[:: SPECTRUM_EVERY if measure == "kaplan_yorke" else 1]
-        points = [Point(model, {"gain": gain}) for gain in own]
-        # Under tanh the later exponents lie so deep that they are slow to resolve.
-        few = {"count": 3} if (measure, f) == ("kaplan_yorke", "tanh") else {}
-        studies.append(scan_study(points, measure, options={"effort": "quick", **few}))
-    study = together(studies)
+    work = []
+    for measure, f in product(MEASURES, FUNCTIONS):
+        every, batch = (SPECTRUM_EVERY, 4) if measure == "kaplan_yorke" else (1, BATCH)
+        own = gains[::every]
+        work += [(f, measure, tuple(own[at : at + batch])) for at in range(0, len(own), batch)]
 
-    def reduce(results: list[Found]) -> Outcome:
-        return _outcome(
-            {part: [] for part in parts} | dict(zip(parts, study.reduce(results), strict=False))
-        )
+    def reduce(results: list[list[Found]]) -> Outcome:
+        cells = by_cell([(measure, f) for f, measure, _ in work], results)
+        parts = product(MEASURES, FUNCTIONS)
+        return _outcome({part: list(chain(*cells.get(part, []))) for part in parts})
 
-    return Plan(study.tasks, reduce, 4e4 * len(study.tasks), 0.008 * len(study.tasks))
+    points = sum(len(own) for _, _, own in work)
+    return Plan([partial(read_at, *one, seed) for one in work], reduce, 4e4 * points, points / 100)
 
 
 def _gains(found: Sequence[Found]) -> np.ndarray:
     return np.array([one.place["gain"] for one in found], float)
 
 
-def _points(found: Sequence[Found], key: str, f: str) -> Points:
+def _points(found: Sequence[Found], key: str, f: str, times: int = 1) -> Points:
     values = np.array([one.reading.more.get(key) for one in found], float)
     colour, links = Colour.nth(FUNCTIONS.index(f)), [one.link for one in found]
     values[~np.isfinite(values)] = np.nan
-    return Points(_gains(found), values, f, colour, joined=True, links=links)
+    return Points(_gains(found), times * values, f, colour, joined=True, links=links)
 
 
 def _outcome(found: dict[tuple[str, str], list[Found]]) -> Outcome:
     across = Axis("gain", (LOWEST / 1.05, HIGHEST * 1.05), log=True)
     exponents: list[Trace] = [Mark(0, colour=Colour.MUTED, horizontal=True)]
-    exponents += [_points(found["lyapunov", f], "lyapunov_per_lap", f) for f in FUNCTIONS]
+    for f, times in zip(FUNCTIONS, (1, ENLARGED), strict=True):
+        exponents.append(_points(found["lyapunov", f], "lyapunov_per_lap", f, times))
     counts = [_points(found["kaplan_yorke", f], "positive_exponents", f) for f in FUNCTIONS]
     charts = [
-        Chart(across, Axis("largest exponent, per N + 1 steps", (-2, 9)), exponents),
+        Chart(across, Axis(f"λ per N + 1 steps; under tanh × {ENLARGED}", (-12, 22)), exponents),
         Chart(across, Axis("positive exponents"), counts),
     ]
     for f in FUNCTIONS:
@@ -131,8 +137,7 @@ ROBUST = Figure(
         f"the chaos counts as robust if under {FEW:.0%} of the gains in it are ordered."
     ),
     remarks=(
-        "Under tanh most weights are never chaotic. These were picked because they are; under sin "
-        "any will do.",
+        "Under tanh most weights are never chaotic. These were picked because they are.",
         "A window narrower than the step between two gains can be missed.",
     ),
     link=to_link(WEIGHTS.replace(transfer="sin")),
