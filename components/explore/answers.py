@@ -31,7 +31,8 @@ FORMULA = re.compile("[∝√]")
 TELLING = re.compile(rf"{FORMULA.pattern}|≈|β_c|theor|predict|formula|(?<!from )onset", re.I)
 NO_REASON = "There is nothing to measure here. The reason is hidden with the answers."
 UNKNOWN = "?"
-RECIPES = ("py", "toml")  # exports that say how to measure, and hold no result
+# A view's own exports that hold no prediction, with the endings under which they are saved.
+PLAIN_FILES = {"py": "py", "toml": "toml", "bare.csv": "csv"}
 
 
 def are_hidden(scene: Scene) -> bool:
@@ -66,7 +67,7 @@ def without_answers(view: View) -> View:
         note=_plain_prose(view.plain_note) or ("" if charts or staying else NO_REASON),
         offer=offer,
         hint="",
-        files={kind: text for kind, text in view.files.items() if kind in RECIPES},
+        files={PLAIN_FILES[kind]: text for kind, text in view.files.items() if kind in PLAIN_FILES},
     )
 
 

@@ -54,7 +54,8 @@ BY = Parameter("by", "and", f"A second parameter: a curve for each of up to {MOS
 BY_FROM = _end("by_from", "from", "The second parameter's first value.")
 BY_TO = _end("by_to", "to", "The second parameter's last value.")
 BY_POINTS = _count("by_points", "values", f"Up to {MOST_CURVES} give curves, and more a map.")
-TRIALS = Parameter("trials", "Trials", "Independent runs at each point. More give smaller errors.",
+TRIALS = Parameter("trials", "Trials", "Independent runs at each point. Their scatter gives the "
+                   "error, so take four or more.",
                    None, int, 1, 10_000)
 CARRY = switch_parameter("carry", "Up, then down",
                          "Start each point where the last one ended, to show hysteresis.")
@@ -215,7 +216,9 @@ def completed(scene: Scene) -> Scene:
     if Settings(scene).needs_rivals:
         scene = escape.complete(scene)
     if scene[SCAN] not in (keys := Settings(scene).first_keys):
-        liked = [FIRST_SCANNED.get(Settings(scene).plotted.measure.name), "gain", "beta"]
+        usual = FIRST_SCANNED.get(Settings(scene).plotted.measure.name)
+        # A sign is the same at any gain.
+        liked = [usual, *(("phi", "N") if scene.model.f.jumps else ()), "gain", "beta"]
         scene = without(scene, *RANGE) if scene[SCAN] else scene
         scene = scene.with_option(SCAN, next(key for key in liked if key in keys))
     if scene[BY] not in (NONE, *Settings(scene).second_keys):

@@ -12,11 +12,16 @@ from .scene import Scene
 from .scripts import call, literal, scripted, shown
 
 
-def opening_here(view: View, scene: Scene, opened: Callable[[str], str] | None = None) -> View:
-    """A click on a point keeps the panels and their options."""
+def opening_here(
+    view: View, scene: Scene, design: Design, opened: Callable[[str], str] | None = None
+) -> View:
+    """A click on a point keeps the panels and their options, and whatever the link fixes."""
     looking = write_query(scene.chosen)
+    is_fixed = any(key in scene.options["hide"] for key in design.axes)
 
     def link_of(point: str) -> str:
+        if is_fixed:
+            return ""
         if not point:
             return scene.link
         return opened(point) if opened else f"{point}&{looking}"

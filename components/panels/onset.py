@@ -21,7 +21,7 @@ def draw(scene: Scene) -> View:
     def with_its_gain(link: str) -> str:
         return scene.with_model(from_link(link).replace(sigma=model.sigma)).link
 
-    view = opening_here(scans.way_to_onset(model), scene, with_its_gain)
+    view = opening_here(scans.way_to_onset(model), scene, design(model), with_its_gain)
     view = replace(view, note=f"{view.note} {CLICK}", plain_note=f"Without noise. {CLICK}")
     return exported(view, design(model))
 

@@ -38,7 +38,7 @@ def _choices(scene: Scene) -> dict[str, str]:
 
 def draw(scene: Scene) -> View:
     design = scans.map_design(scene.model, scene[ACROSS], scene[UP])
-    view = opening_here(scans.regime_map(design, scene[COLOUR]), scene)
+    view = opening_here(scans.regime_map(design, scene[COLOUR]), scene, design)
     return exported(view, design, "print(found.table)")
 
 

@@ -16,6 +16,7 @@ from sgen_core.service import scans
 from sgen_core.service.budget import OverBudgetError
 
 from ..explore import scan_settings as settings
+from ..explore.answers import are_hidden
 from ..explore.controls import Box, Choice, Menu, Option, Patch, Switch
 from ..explore.measuring import also_showing
 from ..explore.panel import Panel
@@ -36,20 +37,21 @@ def draw(scene: Scene) -> View:
     design = chosen.design
     try:
         present = places_of(design.model, design.axes, design.mode)
-        view = scans.charted(design, chosen.law, chosen.fitted_over, present)
+        view = scans.charted(design, chosen.law, chosen.fitted_over, present, are_hidden(scene))
     except OverBudgetError as error:
         return exported(View(note=str(error), plain_note=str(error)), design)
     note = " ".join(filter(None, [view.note, _what_is_held(chosen)]))
     view = replace(view, note=note, plain_note=note)
     opened = partial(_with_its_rivals, scene) if chosen.stands_in else None
-    return exported(opening_here(view, scene, opened), design, *_fitting(chosen))
+    return exported(opening_here(view, scene, design, opened), design, *_fitting(chosen))
 
 
 def _what_is_held(chosen: Settings) -> str:
     if chosen.stands_in:
         return "These are escapes of the escape histogram's own perceptron."
     if "N" in chosen.keys:
-        return f"As N changes, {'K/N and ' * hasattr(chosen.model, 'K')}β/β_c are held."
+        shape = "K/N and " * hasattr(chosen.model, "K")
+        return f"As N changes, the scan holds {shape}the distance from onset."
     return ""
 
 
@@ -63,6 +65,8 @@ def _with_its_rivals(scene: Scene, link: str) -> str:
 def _fitting(chosen: Settings) -> list[str]:
     if not chosen.law or len(chosen.keys) > 1 or chosen.carries:
         return []
+    if chosen.needs_rivals and chosen.law != LAWS[chosen.scene[FIT]]:
+        return []  # Python would fit in Kramers' own variables, which are hidden
     low, high = chosen.fitted_over
     over = (
         {} if math.isinf(low) and math.isinf(high) else {"over": (max(low, -1e10), min(high, 1e10))}
@@ -127,6 +131,13 @@ def _anew(scene: Scene) -> Scene:
     return without(scene, SCAN, *settings.RANGE, *FIT_RANGE, settings.TRIALS)
 
 
+def _offered(scene: Scene) -> dict[str, str]:
+    """While answers are hidden, without a quantity that is scaled just as a law has it."""
+    scaled = {law.variables[2] for law in LAWS.values() if law.variables} - {scene[MEASURE]}
+    titles = titles_for(scene.model, scene[MEASURE]).items()
+    return {name: title for name, title in titles if not (are_hidden(scene) and name in scaled)}
+
+
 def _labels(keys: list[str]) -> dict[str, str]:
     return {key: SCANNED[key].label.replace("_", "") for key in keys}  # a menu has no subscripts
 
@@ -149,7 +160,7 @@ def _range_boxes(
 
 
 CONTROLS = (
-    MeasureMenu(Option(MEASURE), lambda scene: titles_for(scene.model, scene[MEASURE])),
+    MeasureMenu(Option(MEASURE), _offered),
     Menu(
         Setting(SCAN, resets=(*settings.RANGE, *FIT_RANGE)),
         lambda scene: _labels(Settings(scene).first_keys),

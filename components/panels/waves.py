@@ -1,5 +1,7 @@
 """A ring's spectra along space and along time, on the same axis of wave numbers."""
 
+from dataclasses import replace
+
 from sgen_core.charts import View
 
 from ..explore.measuring import measured
@@ -8,7 +10,8 @@ from ..explore.scene import Scene
 
 
 def draw(scene: Scene) -> View:
-    return measured(scene, "wave_number", signal=scene.look.signal)
+    view = measured(scene, "wave_number", signal=scene.look.signal)
+    return replace(view, quantities=("wave_number", "line"))
 
 
 PANEL = Panel(

@@ -1,6 +1,7 @@
 """What a scan found: as a table, a chart and a fit."""
 
-from collections import Counter
+import math
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from ..errors import RefusalError
 from ..measures import Reading
 from ..measures.kinds import Measure
 from ..models.parameters import Parameter
+from ..notation import format_number
 from .carrying import DIRECTION
 from .drawing import EVERYWHERE, Measurements, fitted_view, is_geometric
 from .laws import LAWS, Fit, Law
@@ -25,7 +27,7 @@ from .points import SCANNED, Axes, Found, are_numbers, reach
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-MOST_CURVES, MOST_ROWS = 5, 30
+MOST_CURVES, MOST_ROWS, MOST_REASONS = 5, 30, 3
 LAW = Parameter("law", "Law", "", words=tuple(LAWS))
 
 
@@ -79,10 +81,11 @@ class Scan(Drawn):
         filled = [{k: np.nan if v is None else v for k, v in row.items()} for row in self.rows]
         return pd.DataFrame(filled)
 
-    def to_csv(self) -> str:
-        """The table, as text."""
-        rows = self.rows
-        return written(list(rows[0]) if rows else [], [list(row.values()) for row in rows])
+    def to_csv(self, bare: bool = False) -> str:
+        """The table, as text. If `bare`, only the parameters, the value and its error."""
+        rows, name = self.rows, self.plotted.name
+        heads = [*self.axes, name, f"{name}_error"] if bare or not rows else list(rows[0])
+        return written(heads, [[row[head] for head in heads] for row in rows])
 
     def fit(self, law: str = "power", over: tuple[float, float] = EVERYWHERE) -> Fit:
         """A "power" law a xᵇ, a "line", an "exponential", or "kramers", which is a exp(b x²).
@@ -169,10 +172,16 @@ class Scan(Drawn):
         return {key: values[i] for (key, values), i in zip(self.axes.items(), at, strict=True)}
 
     def _gaps(self) -> str:
-        reasons = Counter(one.reason for one in self.readings if one.value is None)
+        """Reasons that differ only in their numbers count as one, and the first speaks for all."""
+        kinds: dict[tuple[str, str], list[str]] = {}
+        for one in self.readings:
+            if one.value is None or math.isinf(one.value):
+                found = "No value" if one.value is None else format_number(one.value)
+                kinds.setdefault((found, re.sub(r"[\d.,]+", "", one.reason)), []).append(one.reason)
+        commonest = sorted(kinds.items(), key=lambda kind: -len(kind[1]))[:MOST_REASONS]
         return " ".join(
-            f"No value at {count} {'point' if count == 1 else 'points'}: {why}"
-            for why, count in reasons.most_common(2)
+            f"{found} at {len(reasons):,} point{'s' * (len(reasons) > 1)}. {reasons[0]}".strip()
+            for (found, _), reasons in commonest
         )
 
     def _variables(self, law: Law | None) -> tuple[str, str, str] | None:

@@ -44,11 +44,17 @@ def scanned(design: Design) -> Progress[Scan]:
 
 
 def charted(
-    design: Design, law: Law | None, over: tuple[float, float], present: Mapping[str, float]
+    design: Design,
+    law: Law | None,
+    over: tuple[float, float],
+    present: Mapping[str, float],
+    bare: bool = False,
 ) -> View:
+    """Its table has only what was measured, if `bare`."""
     progress = scanned(design)
     view = progress.result.charted(law, over, present)
-    return replace(view, progress=progress.fraction, files={"csv": progress.result.to_csv()})
+    table = {"bare.csv" if bare else "csv": progress.result.to_csv(bare)}
+    return replace(view, progress=progress.fraction, files=table)
 
 
 def way_to_onset(model: Model) -> View:

@@ -13,7 +13,6 @@ TITLES = {
     "depth": "τ√N/σ",
     "barrier": "Barrier",
     "steps": "Steps simulated",
-    "line": "Line at wave number k",
     "dimension_low": "Dimension, at least",
     "dimension_high": "Dimension, at most",
     "chaotic_share": "Share of chaotic trials",

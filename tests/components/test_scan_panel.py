@@ -18,6 +18,7 @@ from sgen_core.models.architectures import ARCHITECTURES
 from sgen_core.scans.plotted import titles
 
 OPENING = "N=50&K=5&phi=0.2&gain=1.5&sigma=0.03"
+RING = "arch=network&N=32&K=5&phi=0.2&gain=1.5&sigma=0"
 
 
 def scanned(options, model=OPENING):
@@ -106,6 +107,12 @@ def test_a_point_opens_its_model_with_the_scan_still_there_and_marked():
     assert [mark.at for mark in traces(there, Mark)] == [0.02]
 
 
+@pytest.mark.parametrize(("fixed", "opens"), [("beta", False), ("sigma", True)])
+def test_a_point_does_not_open_if_that_would_change_what_the_link_fixes(fixed, opens):
+    view = scanned(f"scan=gain&measure=peak&points=2&hide={fixed}")
+    assert [bool(link) for link in traces(view, Points)[0].links] == [opens] * 2
+
+
 def test_what_is_too_large_for_the_page_can_still_be_exported():
     view = scanned("scan=N&measure=width&points=100&by=sigma&by_points=100")
     assert "up to 1,024 points" in view.note
@@ -133,8 +140,20 @@ def test_a_new_parameter_gets_its_own_range_and_an_emptied_box_the_usual_one():
 def test_hidden_answers_leave_the_fit_and_its_verdict_but_no_theory():
     view = scanned("scan=sigma&measure=width&points=4&to=0.05&fit=power&answers=hidden")
     assert "The law" in view.note
-    assert (len(view.columns), "csv" in view.files) == (1, False)
+    assert len(view.columns) == 1
+    shown = table_of(scanned("scan=sigma&measure=width&points=4&to=0.05"))
+    assert table_of(view).equals(shown[["sigma", "width", "width_error"]])
     assert "theory" not in [trace.name for trace in view.charts[0].traces]
+
+
+def test_hidden_answers_say_what_is_held_and_not_how_escapes_scale():
+    assert "holds K/N and the distance" in scanned("scan=N&points=2&to=40&answers=hidden").note
+    link = "measure=escape&fit=kramers&points=3&to=0.02&trials=8"
+    assert "found.fit" in scanned(link).script
+    assert "found.fit" not in scanned(f"{link}&answers=hidden").script
+    for answers in ("shown", "hidden"):
+        menu = patch(edited(f"{OPENING}&panels=scan&answers={answers}"))["measure"]["choices"]
+        assert ("reduced" in dict(menu)) == (answers == "shown")
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)
@@ -147,3 +166,29 @@ def test_every_choice_of_the_menus_makes_a_valid_scan(arch, measure, data):
     assert PANELS["scan"].complete(scene).link == scene.link
     design = Settings(scene).design
     assert sg.scans.points.checked_axes(design.model, design.axes)
+
+
+@pytest.mark.parametrize(
+    ("panel", "link"),
+    [
+        ("spectrum", OPENING),
+        ("spectrum", f"{OPENING}&axis=frequency"),
+        ("crossing", "N=50&K=7&sigma=0.1"),
+        ("correlation", RING),
+        ("waves", RING),
+    ],
+)
+def test_each_reading_scans_the_number_that_stands_beside_it(panel, link):
+    view = compute("panel", name=panel, link=f"{link}&panels={panel}")
+    assert len(view.quantities) == len(view.readings)
+    for row, name in zip(view.readings, view.quantities, strict=True):
+        table = table_of(scanned(f"measure={name}&scan=seed&from=1&to=2&points=2", link))
+        shown = row[-1] if panel == "correlation" else row[1]
+        assert table[name][0] == pytest.approx(float(shown.replace(",", "")), rel=0.01)
+
+
+def test_points_with_nothing_to_draw_are_counted_by_their_kind_of_reason():
+    note = scanned("measure=dimension&scan=gain&from=0.5&to=0.7&points=3").note
+    assert note.startswith("No value at 3 points.")
+    note = scanned("measure=lyapunov&points=2&transfer=sign").note
+    assert note.startswith("−∞ at 2 points.")
