@@ -4,8 +4,6 @@ import errno
 import os
 import socket
 
-from sgen_core.models.parameters import whole_number
-
 FIRST_PORT, PORTS_TRIED = 8050, 50
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 # macOS and Windows let one server have a port everywhere, and another have it on loopback.
@@ -14,6 +12,8 @@ OVERLAPPING = {LOOPBACK: EVERYWHERE, EVERYWHERE: LOOPBACK, "::1": "::", "::": ":
 
 def listen(host: str, port: int | None) -> socket.socket:
     """On the port asked for, or else on the first free one."""
+    from sgen_core.models.parameters import whole_number  # with NumPy, which --help need not load
+
     ports = range(FIRST_PORT, FIRST_PORT + PORTS_TRIED)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     for candidate in ports if port is None else [whole_number("port", port, 0, 65535)]:

@@ -1,12 +1,17 @@
-"""The commands that need no browser. Each public module here is one, and has `add_command`."""
+"""The commands that need no browser.
+
+Each public module here is one. It has `add_command`, and its first line says what it gives.
+"""
 
 import argparse
+import gc
 import importlib
 import io
 import os
 import pkgutil
 import sys
 from collections.abc import Callable, Sequence
+from types import ModuleType
 from typing import Any, NoReturn
 
 from ..errors import RefusalError
@@ -31,8 +36,12 @@ def main(arguments: Sequence[str], *more_commands: Callable[[Commands], None]) -
     for add_command in more_commands:
         add_command(commands)
     for module in pkgutil.iter_modules(__path__):
-        if not module.name.startswith("_"):
-            importlib.import_module(f"{__name__}.{module.name}").add_command(commands)
+        if module.name.startswith("_"):
+            continue
+        if module.name in arguments[:1]:
+            _imported(module.name).add_command(commands)
+        else:
+            commands.add_parser(module.name, help=_summary(module.name))
     options = parser.parse_args(arguments)
     try:
         return options.run(options) or 0
@@ -43,6 +52,22 @@ def main(arguments: Sequence[str], *more_commands: Callable[[Commands], None]) -
         parser.error(str(error))
     except KeyboardInterrupt:
         return INTERRUPTED
+
+
+def _imported(command: str) -> ModuleType:
+    """Modules hold no garbage, and to search them for it takes a fifth of a short command."""
+    gc.disable()
+    try:
+        return importlib.import_module(f"{__name__}.{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def _summary(command: str) -> str:
+    """From its file's first line, since to import every command would take most of a second."""
+    with open(os.path.join(__path__[0], f"{command}.py"), encoding="utf-8") as source:
+        return source.readline().partition(": ")[2].rstrip('."\n')
 
 
 def _speak_utf8() -> None:
