@@ -4,6 +4,7 @@ import { startDisplay } from "./display.mjs";
 import { Explore } from "./explore.mjs";
 import { exportPanel, offerSlides } from "./export.mjs";
 import { Follower } from "./follower.mjs";
+import "./homework.mjs";
 import { saveRunning } from "./keepsakes.mjs";
 import { Leader } from "./leader.mjs";
 import { turnByClicker } from "./lesson.mjs";
