@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 import sgen_core as sg
 from sgen_core.dynamics.lanes import fourier_sums
@@ -101,8 +102,6 @@ def transfer_rows():
 
 
 def rows():
-    from threadpoolctl import threadpool_limits
-
     with one_core(), threadpool_limits(1):
         for N, target in (2000, 3), (10_000, 15), (100_000, 80):
             yield series_row(N, target)

@@ -167,6 +167,15 @@ class WaveNumberSlider(Slider):
         return range(scene.model.N // 2 + 1)
 
 
+class TransferChoice(Choice):
+    """Its group unfolds whenever the neuron is not the usual one, so that no link hides that."""
+
+    def show(self, scene: Scene) -> Patch:
+        model = scene.model
+        is_unusual = model.transfer != "tanh" or model.bias or model.drive
+        return super().show(scene) | ({"the-neuron": {"open": True}} if is_unusual else {})
+
+
 def _onset_in_phase(scene: Scene) -> float:
     """The unit of the β slider. It follows N but not φ, so that φ moves the mark, not the thumb."""
     model = scene.model
@@ -213,7 +222,7 @@ _SPECIAL: dict[str, Control] = {
     "start": Menu(Field("start"), _starts),
 }
 NEURON: list[Control] = [
-    Choice(Field("transfer")),
+    TransferChoice(Field("transfer")),
     Slider(Field("bias"), [step / 50 for step in range(-100, 101)]),
     Slider(Field("drive"), [0, *geometric_stops(0.01, 3, 1.06)]),
     DriveSlider(Field("drive_k"), ()),
@@ -237,4 +246,5 @@ VIEWING: list[Control] = [
 
 def group(title: str, controls: list[Control], *more: Component) -> Component:
     children = [*(control.layout() for control in controls), *more]
-    return html.Details([html.Summary(title), html.Div(children)], className="group")
+    name = title.lower().replace(" ", "-")
+    return html.Details([html.Summary(title), html.Div(children)], id=name, className="group")

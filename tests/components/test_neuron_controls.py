@@ -30,6 +30,11 @@ def test_the_drives_slider_can_find_a_narrow_locking_range():
     assert np.sum(abs(stops - 60.8) < 0.02) >= 7
 
 
+def test_an_unusual_neuron_unfolds_its_controls():
+    assert CONTROLS["transfer"].patch(scene_of("drive=0.1"))["the-neuron"] == {"open": True}
+    assert "the-neuron" not in CONTROLS["transfer"].patch(scene_of(""))
+
+
 def test_modes_are_added_and_removed_a_hidden_unit_at_a_time():
     scene = scene_of("arch=two-layer&N=200&K=13,31,47,71&phi=0,0.1,0.2,0.3&per_unit=2&out=1,0.7")
     scene = scene.with_option(MODE, 2)
