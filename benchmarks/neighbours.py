@@ -46,15 +46,22 @@ def study(student):
 def take_away(student):
     link = student.dear_link()
     saving = {"link": link, "vary": ["sigma"], "stops": "", "address": "http://localhost/"}
-    student.send("POST", "api/saved/plan", json.dumps(saving), AS_JSON)
-    route = student.random.choice(["sound", "export/panel.csv", "book/readings"])
-    student.get(f"api/{route}", name="spectrum", link=f"{link}&panels=spectrum")
+    route = student.random.choice(["sound", "export/panel.csv", "book/readings", "saved/plan"])
+    if route == "saved/plan":
+        student.send("POST", f"api/{route}", json.dumps(saving), AS_JSON)
+    else:
+        student.get(f"api/{route}", name="spectrum", link=f"{link}&panels=spectrum")
 
 
 def play(student):
     player = Player(student)
     with closing(player.connection):
         player.ask(link=student.dear_link(), seconds=4, scenery=True)
+
+
+def train(student):
+    query = {"panel": "training", "example": student.random.choice(["lorenz", "henon", "torus"])}
+    student.complete(time.monotonic() + 2, "training", [query])
 
 
 def large_files():
@@ -119,10 +126,12 @@ def rows():
     crowds = {
         "nobody": [],
         "12 who drag or reload heavy links": [drag, reload] * 6,
-        "6 with heavy panels, sounds, saved pages and systems": [study, take_away, play] * 2,
+        "8 with heavy panels, exports or training": 2 * [study, take_away, play, train],
         "large uploads": [analyzing(large_files())],
     }
     with driving.serving() as server:
+        while psutil.Process(server.pid).cpu_percent(1) > 2:  # the last kernels are being prepared
+            pass
         for name, habits in crowds.items():
             waits, peak = beside(server, habits)
             longest, usual = waits.max(), np.median(waits)

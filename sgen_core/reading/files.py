@@ -62,7 +62,7 @@ def memory_to_read(data: bytes) -> int:
     if data.startswith(ARCHIVE):
         with suppress(Exception):  # a damaged one is refused before it takes any
             return len(data) + 3 * _unpacked_size(zipfile.ZipFile(io.BytesIO(data))) // 2
-    return 5 * len(data)
+    return 11 * len(data) // 2
 
 
 def _unpacked_size(archive: zipfile.ZipFile) -> int:

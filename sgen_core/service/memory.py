@@ -13,7 +13,8 @@ from .cache import store
 
 MB = 2**20
 ROOM_FOR_WEIGHTS, SMALL_WEIGHTS = 96 * MB, MB // 4  # three of the largest; too small to count
-ROOM = 290 * MB  # for a file that is being read, the weights and the cache together
+ROOM = 235 * MB  # for large work, the weights and the cache together
+LARGE_MODEL = 100 * MB  # while it is built and run, besides its weights
 
 _built: deque[tuple[weakref.ref[Model], int]] = deque()  # with their sizes, the oldest first
 _lock = threading.Lock()
@@ -27,7 +28,8 @@ def count_weights(model: Model) -> None:
     if size > SMALL_WEIGHTS:
         with _lock:
             _built.append((weakref.ref(model), size))
-        _limit_weights(max(ROOM_FOR_WEIGHTS, size))
+        kept = _limit_weights(max(ROOM_FOR_WEIGHTS, size))
+        store.shrink(ROOM - LARGE_MODEL - kept)
 
 
 def make_room(size: int) -> None:
@@ -37,8 +39,11 @@ def make_room(size: int) -> None:
     release()
 
 
-def _limit_weights(room: float) -> None:
+def _limit_weights(room: float) -> int:
+    """Returns the bytes that are kept."""
+    global _built
     with _lock:
+        _built = deque(one for one in _built if one[0]())
         total = sum(size for _, size in _built)
         while _built and total > room:
             reference, size = _built.popleft()
@@ -46,6 +51,7 @@ def _limit_weights(room: float) -> None:
             if model := reference():
                 for name in ("wiring", "quiet"):  # the quiet twin shares them
                     vars(model).pop(name, None)
+    return total
 
 
 def release() -> None:

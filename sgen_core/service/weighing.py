@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from ..models.dense_network import DenseNetwork
 from ..models.foresight import after_building, before_building
 from ..models.model import Model
+from ..stopping import stop_point
 from .memory import count_weights
 
 LIGHT_FRAME, ORDINARY = 1.3e7, 1e8  # the most, in the quicker lane for frames and for panels
@@ -24,8 +25,13 @@ class TooHeavy(BaseException):
 def allow(cost: float) -> None:
     """In this context, work that expects to cost more, or builds a model that does, is stopped."""
     _allowance.set(cost)
-    before_building.set(lambda model: expect(frame_cost(model)))
+    before_building.set(_weigh)
     after_building.set(count_weights)
+
+
+def _weigh(model: Model) -> None:
+    stop_point()  # planning a scan or a saved page builds many, and runs none
+    expect(frame_cost(model))
 
 
 def expect(cost: float) -> None:
