@@ -67,9 +67,16 @@ def test_with_no_room_in_storage_the_book_says_so_and_can_be_handed_in(visit):
     assert "<td>kept in memory</td>" in saving.value.path().read_text(encoding="utf-8")
 
 
-def test_hidden_answers_outlast_a_preset_until_they_are_revealed(visit):
+def test_hidden_answers_outlast_another_page_and_a_preset_until_they_are_revealed(visit):
     page = visit(f"{START}&answers=hidden")
-    telling = page.get_by_text(re.compile("onset|Predicted|√|dimension 2")).locator("visible=true")
+    for tab, address in [("Lessons", "/lessons$"), ("Explore", "K=17.*answers=hidden")]:
+        page.wait_for_load_state()
+        page.get_by_role("link", name=tab, exact=True).click()
+        expect(page).to_have_url(re.compile(address))
+    driving.wait_until_complete(page)
+    telling = page.get_by_text(re.compile("onset β|above onset|Predicted|√|dimension 2")).locator(
+        "visible=true"
+    )
     press(page, "Presets")
     expect(telling).to_have_count(0)
     expect(page.locator("#beta-control")).to_have_attribute("title", "")
