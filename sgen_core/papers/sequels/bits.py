@@ -117,7 +117,7 @@ BITS = Figure(
         "The mean is ruled by rare long cycles, so the median is used.",
         "The bounds are chosen here, to tell a power from an exponential and stairs from a slope.",
     ),
-    link=to_link(generator(64, 1)),
+    link=to_link(generator(64, 8)),
     looking="panels=weights,cycle,spectrum",
     build=build,
 )
