@@ -29,6 +29,7 @@ ORDERED, ORDERED_OTHERWISE = (-0.35, 0.04), (-0.35, 0.1)  # under plain tanh, an
 STIRRING, STIRRED = 0.2, 24  # the σ from which only |λ| < this over N is left out
 PINNED = 1e-3  # the pull of a harmonic that takes λ measurably below 0
 ROUGH = 0.1  # the part of a field that comes from the rows' differences
+TOO_FAST = "Nearby states part faster than the arithmetic can follow."
 TOO_DEEP = "Nearby states close in faster than the arithmetic can follow."
 
 
@@ -52,7 +53,8 @@ def read(seen: Observation, count: int = 1) -> Reading:
         "concentration": found.concentration,
     }
     if math.isnan(found.value):
-        return Reading(None, None, predicted, TOO_DEEP, more, found)
+        cause = TOO_FAST if found.reading is Motion.CHAOTIC else TOO_DEEP
+        return Reading(None, None, predicted, cause, more, found)
     return Reading(found.value, found.error, predicted, reason, more, found)
 
 

@@ -1,6 +1,6 @@
 """How much of each mode a state holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -29,6 +29,8 @@ class ModeMeter:
         heard = [m for m in prediction.modes if abs(m.response) >= least or m.index in living]
         strongest = sorted(heard, key=lambda mode: -mode.response)[:MOST_MODES]
         modes = sorted(strongest, key=lambda mode: mode.wave_number)
+        # A drive changes every amplitude, and a wave that folds seldom stays steady.
+        modes = [replace(m, amplitude=0.0) if model.is_driven or m.folds else m for m in modes]
         turns = np.arange(model.state_size) / model.N
         fits = np.empty((len(modes), 2, model.state_size))
         for fit, mode in zip(fits, modes, strict=True):
