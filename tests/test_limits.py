@@ -172,7 +172,7 @@ def costing_little(server):
         ("delay=1e9", "1 to 100"),
         ("tau=1e9", "to 10"),
         ("trial=1e9", "1 to 400"),
-        ("exponents=1e9", "1 to 5"),
+        ("exponents=1e9", "1 to 10,001"),
         ("arch=network&unit=1e9", "10,001"),
         ("x=" + "1" * 60_000, "60,000"),
     ],
