@@ -195,7 +195,7 @@ export class Explore {
     for (const root of this.root.querySelectorAll("[data-panel][hidden]")) root.setAttribute("aria-busy", "false");
     this.player.rest();
     for (const root of this.shown) {
-      const query = new URLSearchParams({ name: root.dataset.panel, link: this.link });
+      const query = new URLSearchParams({ name: root.dataset.panel, link: this.link, ...(this.previous.isLed && { led: 1 }) });
       panelAt(root).follow(`api/view/panel?${query}`);
     }
   }

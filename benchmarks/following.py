@@ -92,7 +92,8 @@ class Follower:
             is_at_rest = now > self.moved + REST
             if is_at_rest and filled != self.changed:
                 filled = self.changed
-                queries = [{"name": name, "link": self.page.link} for name in self.page.panels]
+                asked = {"link": self.page.link, "led": 1}
+                queries = [{"name": name} | asked for name in self.page.panels]
             if is_at_rest and queries:
                 self.panels.complete(now + 0.001, "panel", queries)
             else:
