@@ -3,11 +3,13 @@
 import gzip
 import logging
 import socket
+import threading
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
 import orjson
+from cachetools import TTLCache
 from flask import Blueprint, Response, abort, request
 from flask.blueprints import BlueprintSetupState
 
@@ -28,6 +30,9 @@ FAULT = "This panel met a fault in SGen Lab itself. The server's log has the det
 log = logging.getLogger(__name__)
 routes = Blueprint("views", __name__)
 
+_for_followers = TTLCache[tuple[Any, ...], Response](maxsize=64, ttl=3)
+_followers_lock = threading.Lock()
+
 
 def is_remote() -> bool:
     return request.remote_addr != "127.0.0.1"
@@ -39,6 +44,27 @@ def json_response(value: Any) -> Response:
     if "gzip" in request.accept_encodings and (is_remote() or len(body) >= LARGEST_FRAME):
         body, headers["Content-Encoding"] = gzip.compress(body, compresslevel=1), "gzip"
     return Response(body, mimetype="application/json", headers=headers)
+
+
+def shared_response(turn: Callable[[Callable[[], Any]], Any], work: Callable[[], Any]) -> Response:
+    """A class's followers all ask the same within a moment. Only the first needs a turn."""
+    if "led" not in request.args:
+        return json_response(turn(work))
+    key = (request.full_path, "gzip" in request.accept_encodings, is_remote())
+
+    def kept() -> Response | None:
+        with _followers_lock:
+            return _for_followers.get(key)
+
+    def made() -> Response:
+        response = json_response(value := work())
+        if value.get("progress", 1) == 1:  # asking again is what completes a view
+            with _followers_lock:
+                _for_followers[key] = response
+        return response
+
+    response = kept() or turn(lambda: kept() or made())
+    return Response(response.data, headers=response.headers.copy())
 
 
 def explained(draw: Callable[[Argument], View], argument: Argument) -> View:
@@ -104,7 +130,7 @@ def view(name: str) -> Response:
     if not has_reached(Stage.PANELS, wait=1.5):
         return compiling()
     draw = partial(explained, SOURCES[name], request.args.to_dict())
-    return json_response(in_turn(lambda: draw().to_json()))
+    return shared_response(in_turn, lambda: draw().to_json())
 
 
 @routes.app_errorhandler(BusyError)

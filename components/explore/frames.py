@@ -17,19 +17,19 @@ from .scene import Scene
 
 Frame = dict[str, Any]
 
-# For a class's followers, or reloads of a heavy link, which ask within a moment of each other.
+# For reloads of a heavy link, which come within a moment of each other.
 _recent = TTLCache[tuple[tuple[str, str], ...], Frame](maxsize=32, ttl=2)
 _lock = threading.Lock()
 
 
 def shared_frame(query: Mapping[str, str]) -> Frame:
-    """Drawn once for all who ask for it together, where that is likely or dear."""
+    """Drawn once for all who ask for it together, where it is dear."""
     key = tuple(query.items())
     with _lock:
         frame = _recent.get(key)
     if frame is None:
         frame, cost = _frame_and_cost(query)
-        if "led" in query or cost > LIGHT_FRAME:
+        if cost > LIGHT_FRAME:
             with _lock:
                 _recent[key] = frame
     return frame

@@ -17,7 +17,7 @@ from sgen_core.service.budget import OverBudgetError
 from sgen_core.service.warmup import Stage, has_reached
 
 from .. import leading
-from ..api import at_once, compiling, in_turn, json_response
+from ..api import at_once, compiling, in_turn, json_response, shared_response
 from ..explore import heading, lab_book, lesson_card, running_routes
 from ..explore.answers import REVEAL
 from ..explore.catalogue import CHOOSER, PANELS
@@ -89,7 +89,7 @@ def _frame(panel: Panel) -> Component:
 def frame() -> Any:
     if not has_reached(Stage.FRAMES, wait=1.5):
         return compiling()
-    return json_response(at_once(partial(shared_frame, request.args.to_dict())))
+    return shared_response(at_once, partial(shared_frame, request.args.to_dict()))
 
 
 @source("panel")

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from redis_server import redis_serving
 
 import app
-from components import leading
+from components import api, leading
+from sgen_core.charts import View
 from sgen_core.errors import RefusalError
 from sgen_core.service import rooms as service
 from sgen_core.service.backend import BoundedCache
@@ -147,3 +148,19 @@ def test_processes_share_a_room_that_other_work_does_not_evict(tmp_path):
         client.shutdown(nosave=True)
         processes[0].lead(KEY, ASKING)
         assert processes[0].find(ROOM).showing == ASKING
+
+
+def test_followers_share_a_panel_once_it_is_complete(monkeypatch):
+    views = iter([View(progress=0.5), View(note="first"), View(note="second")])
+    monkeypatch.setitem(api.SOURCES, "counted", lambda _: next(views))
+    monkeypatch.setattr(api, "_for_followers", {})  # which forgets nothing, however slow this is
+
+    def asked(query):
+        return app.server.test_client().get(f"/api/view/counted?{query}").json
+
+    assert asked("led=1")["progress"] == 0.5
+    assert [asked(query)["note"] for query in ("led=1", "led=1", "")] == [
+        "first",
+        "first",
+        "second",
+    ]
