@@ -14,7 +14,7 @@ from ..models.parameters import Parameter, table
 from ..models.rest import loop_gain
 from ..studies.exponents import BLOCKS, Lyapunov, Motion, exponents_from, lap_cost
 from ..studies.observation import Observation
-from ..theory.random_network import against_mean_field, mean_field
+from ..theory.random_network import STIRRING, against_mean_field, mean_field
 from ..theory.reach import NO_SLOPE
 from .grounds import grounds, locked_to, nearly_locked
 from .kinds import RunMeasure
@@ -24,9 +24,9 @@ COUNT = Parameter("count", "Exponents", "How many of the largest to measure.", 1
 BUDGET, LAPS = 3e8, (2 * BLOCKS, 16_384)
 QUICK_BUDGET, QUICK_LAPS = 2e7, (64, 512)
 # The mean field's λ, under the parallel rule, at which a finite network departs from it. Without
-# noise it stays ordered for a while; with noise its λ lies a little low.
-ORDERED, ORDERED_OTHERWISE = (-0.35, 0.04), (-0.35, 0.1)  # under plain tanh, and any other neuron
-STIRRING, STIRRED = 0.2, 24  # the σ from which only |λ| < this over N is left out
+# noise it stays ordered for a while above β = 1, and with noise its λ lies a little low.
+ORDERED = (-0.35, 0.04)
+NEAR_EDGE = 32  # over N
 PINNED = 1e-3  # the pull of a harmonic that takes λ measurably below 0
 ROUGH = 0.1  # the part of a field that comes from the rows' differences
 TOO_FAST = "Nearby states part faster than the arithmetic can follow."
@@ -91,9 +91,10 @@ def _predicted(seen: Observation) -> tuple[float | None, str]:
 def _of_random_network(model: RandomNetwork) -> tuple[float | None, str]:
     if reason := against_mean_field(model):
         return None, reason
-    low, high = ORDERED if model.is_classic else ORDERED_OTHERWISE
-    if model.sigma >= STIRRING:
-        low, high = -STIRRED / model.N, STIRRED / model.N
+    low, high = ORDERED
+    if model.sigma or not model.is_classic:
+        high = max(2 * high, NEAR_EDGE / model.N)
+        low = -high if model.sigma >= STIRRING else low
     if low < mean_field(model.replace(rule="parallel")).exponent < high:
         return None, "So near the edge of chaos, a finite network departs from the mean field."
     return mean_field(model).exponent, ""

@@ -11,9 +11,10 @@ import numpy as np
 
 from ..arrays import Floats
 from ..models.model import Model
-from ..models.rest import NORMAL, ODDS, random_spread, steady_bias
+from ..models.rest import NORMAL, ODDS, is_symmetric, random_spread, steady_bias
 
 SMALLEST = 100  # N
+STIRRING = 0.2  # the σ from which noise keeps the units from settling
 FORGOTTEN, FOLLOWED = 32, (256, 4096)  # sweeps under a drive: to settle, and to average over
 
 
@@ -27,6 +28,9 @@ def against_mean_field(model: Model) -> str:
     """Why a network of this size is not expected to follow it, or ""."""
     if SMALLEST * max(1, model.beta / 2) > model.N or not model.beta:
         return "The mean field needs a larger network at this gain."
+    is_forced = model.is_driven or not is_symmetric(model)
+    if is_forced and model.sigma < STIRRING and mean_field(model).exponent < 0:
+        return "The units settle into one pattern, which hangs on the draw of the weights."
     return ""
 
 

@@ -129,8 +129,9 @@ def test_pinned_escapes_stay_when_the_present_ones_are_rare(sigma):
 @pytest.mark.parametrize("name", PANELS)
 def test_each_panels_script_is_short_and_gives_the_panels_number(name, capsys):
     link = "N=30&K=4&phi=0.2&gain=1.5&sigma=0.05"
-    if not PANELS[name].applies(sg.from_link(link)):
-        link = f"arch=network&{link}"
+    others = ("arch=network", "transfer=sign", "drive=0.1&drive_k=3.8")
+    links = [link, *(f"{other}&{link}" for other in others), "arch=random-network&N=30"]
+    link = next(one for one in links if PANELS[name].applies(sg.from_link(one)))
     view = view_of(name, link)
     assert len(view.script.splitlines()) < 25
     assert re.findall("import .*", view.script) == ["import sgen_core as sg"]
