@@ -156,7 +156,7 @@ def test_the_mean_field_of_sin_has_a_closed_form():
 
 @pytest.mark.parametrize(
     "changes",
-    [{"sigma": 0.3}, {"sigma": 2, "rule": "parallel"}, {"bias": 0.5, "drive": 1, "drive_k": 30}],
+    [{"sigma": 0.3}, {"sigma": 3, "rule": "parallel"}, {"bias": 0.5, "drive": 1, "drive_k": 30}],
     ids=str,
 )
 def test_a_random_network_follows_the_mean_field(changes):
