@@ -65,6 +65,8 @@ def onset_view(model: Model, found: Scan, curve: tuple[Floats, Floats]) -> View:
     row = row._replace(measured="0") if peak < AT_REST else row
     onset = format_number(model.onset / model.beta_c)
     note = f"Without noise. At N = {model.N:,} the onset β_c is at gain {onset}."
+    if model.is_driven:
+        note = f"Without noise. Without the drive, the onset β_c would be at gain {onset}."
     if model.f.jumps or math.isinf(model.onset):
         note = "Without noise. Rest gives way at no particular gain here."
     if present.reading.predicted is None:
