@@ -82,11 +82,11 @@ class Lyapunov(Drawn):
         return float(len(self.exponents)) if len(self.exponents) == self.model.state_size else None
 
     def __str__(self) -> str:
-        return f"λ = {self._in_words(self.exponents[0])}: {self.reading}"
+        return f"λ = {self.in_words(self.exponents[0])}: {self.reading}"
 
     def view(self) -> View:
         rows = [
-            Row(f"λ_{k + 1}", self._in_words(exponent), "" if k else self.reading)
+            Row(f"λ_{k + 1}", self.in_words(exponent), "" if k else self.reading)
             for k, exponent in enumerate(self.exponents)
             if k < MOST_CURVES or k == len(self.exponents) - 1
         ]
@@ -110,7 +110,7 @@ class Lyapunov(Drawn):
         columns = f"Per {sample}", "Motion"
         return View([chart], rows, MEANINGS[self.reading] + noise, columns=columns)
 
-    def _in_words(self, exponent: Estimate) -> str:
+    def in_words(self, exponent: Estimate) -> str:
         if not math.isnan(exponent.value):
             return str(exponent)
         has_overflowed = math.isnan(self.value) and self.reading is Motion.CHAOTIC
