@@ -28,14 +28,15 @@ def together(present: View, pinned: View) -> View:
         note += f"\nThe pinned state is not drawn. {pinned.note}"
     elif pinned.charts and not present.charts:
         note += "\nOnly the pinned state is drawn."
-    readings = [(_named(label), *cells) for label, *cells in pinned.readings[:2]]
+    columns = (present if present.readings else pinned).columns
+    readings = [(_named(label), *cells[: len(columns)]) for label, *cells in pinned.readings[:2]]
     leading = present if present.charts else pinned
     return replace(
         present,
         charts=[*charts, *map(_apart, alone)],
         readings=[*present.readings, *readings],
         note=note.strip(),
-        columns=(present if present.readings else pinned).columns,
+        columns=columns,
         arrangement="row" if len(charts) == 1 else leading.arrangement,
         progress=(present.progress + pinned.progress) / 2,
     )

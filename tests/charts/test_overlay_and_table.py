@@ -39,6 +39,12 @@ def test_pinned_curves_keep_their_names_and_differ_in_shade():
     assert len({row["series"] for row in rows_of(both) if row["chart"]}) == 8
 
 
+def test_a_pinned_row_has_no_cell_without_a_head():
+    present = View(readings=[("λ", "0.03")], columns=["Measured"])
+    both = together(present, View(readings=[Row("λ", "0.001", "0")]))
+    assert both.table == [("", "Measured"), ("λ", "0.03"), ("λ (pinned)", "0.001")]
+
+
 def test_a_pinned_state_is_drawn_or_the_note_says_why_not():
     drawn, other = view(Curve([0], [1], "a")), View([Chart(Y, X, [Curve([0], [1], "b")])])
     assert [chart.traces[0].name for chart in together(drawn, other).charts] == ["a", "b (pinned)"]
