@@ -5,10 +5,8 @@ import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
-import driving
-import pytest
 from axe_playwright_python.sync_playwright import Axe
-from driving import panel, slider, wait_until_complete
+from driving import panel, slider
 from playwright.sync_api import expect
 
 from components.addresses import qr_code
@@ -28,56 +26,50 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
-def test_a_class_follows_votes_wanders_and_comes_back(visit):
-    with driving.serving("--classroom", "--host", "127.0.0.1") as server:
-        by_name = server.address.replace("127.0.0.1", "localhost")
-        teacher = visit("?lesson=noise&step=3&display=projector", base=by_name, **STILL)
-        button(teacher, "Lead").click()
-        expect(teacher.locator("#leading-link")).to_contain_text(f"{server.address}?room=")
-        link = teacher.inner_text("#leading-link")
-        expect(teacher.locator("#leading-code")).to_have_attribute("src", qr_code(link))
-        button(teacher, "Go on").click()
+def test_a_class_follows_votes_wanders_and_comes_back(visit, site):
+    teacher = visit("?lesson=noise&step=3&display=projector", **STILL)
+    button(teacher, "Lead").click()
+    expect(teacher.locator("#leading-link")).to_contain_text(f"{site}?room=")
+    link = teacher.inner_text("#leading-link")
+    expect(teacher.locator("#leading-code")).to_have_attribute("src", qr_code(link))
+    button(teacher, "Go on").click()
 
-        student = visit(link.removeprefix(server.address), False, server.address, LOST, **PHONE)
-        for choice in ("The stored one, 4 times", "The output's, 16 times"):
-            button(student, choice).click()
-            expect(button(student, choice)).to_have_attribute("aria-pressed", "true")
-            expect(student.locator("#poll")).to_contain_text("Counted")
-        expect(teacher.locator("#poll")).to_contain_text("1 has chosen")
-        expect(student.locator("#lesson-reveal")).to_be_hidden()
-        expect(student.locator("html")).to_have_attribute("data-display", "normal")
+    student = visit(link.removeprefix(site), wait=False, tolerate=LOST, **PHONE)
+    for choice in ("The stored one, 4 times", "The output's, 16 times"):
+        button(student, choice).click()
+        expect(button(student, choice)).to_have_attribute("aria-pressed", "true")
+        expect(student.locator("#poll")).to_contain_text("Counted")
+    expect(teacher.locator("#poll")).to_contain_text("1 has chosen")
+    expect(student.locator("#lesson-reveal")).to_be_hidden()
+    expect(student.locator("html")).to_have_attribute("data-display", "normal")
 
-        # The server forgets the room, as in a restart.
-        key = teacher.evaluate("JSON.parse(localStorage['sgen-leads']).key")
-        with student.expect_response("**/api/room/vote"):
-            teacher.request.post(f"{by_name}api/room/end", data={"key": key})
-        button(teacher, "Show the tally").click()
-        for page in (teacher, student):
-            expect(page.locator("#choice b")).to_have_text(["0", "1", "0"])
-        assert not serious_faults(student, "#following, #lesson")
+    # The server forgets the room, as in a restart.
+    key = teacher.evaluate("JSON.parse(localStorage['sgen-leads']).key")
+    with student.expect_response("**/api/room/vote"):
+        teacher.request.post(f"{site}api/room/end", data={"key": key})
+    button(teacher, "Show the tally").click()
+    for page in (teacher, student):
+        expect(page.locator("#choice b")).to_have_text(["0", "1", "0"])
+    assert not serious_faults(student, "#following, #lesson")
 
-        student.fill("#N", "64")
-        student.press("#N", "Enter")
-        expect(student.locator("#following")).to_contain_text("On your own")
-        with student.expect_response(lambda r: "follow" in r.url and "N=800" in r.text()):
-            button(teacher, "Do it for me").click()
-        expect(student.locator("#N")).to_have_value("64")
-        button(student, "Rejoin").click()
-        expect(student.locator("#N")).to_have_value("800")
+    student.fill("#N", "64")
+    student.press("#N", "Enter")
+    expect(student.locator("#following")).to_contain_text("On your own")
+    with student.expect_response(lambda r: "follow" in r.url and "N=800" in r.text()):
+        button(teacher, "Do it for me").click()
+    expect(student.locator("#N")).to_have_value("64")
+    button(student, "Rejoin").click()
+    expect(student.locator("#N")).to_have_value("800")
 
-        student.context.set_offline(True)
-        teacher.goto(f"{by_name}?N=77&panels=portrait")  # and it leads on
-        expect(button(teacher, "Lead")).to_have_attribute("aria-pressed", "true")
-        student.context.set_offline(False)
-        expect(student.locator("#N")).to_have_value("77")
-        button(teacher, "Lead").click()
-        expect(teacher.locator("#leading-link")).to_have_text(link)
-        button(teacher, "End the class").click()
-        expect(student.locator("#following")).to_contain_text("Nobody is leading")
-        for page in (teacher, student):
-            page.close()
-        server.kill()
-        assert f"Students open {server.address}" in server.stdout.read()
+    student.context.set_offline(True)
+    teacher.goto(f"{site}?N=77&panels=weights")  # and it leads on
+    expect(button(teacher, "Lead")).to_have_attribute("aria-pressed", "true")
+    student.context.set_offline(False)
+    expect(student.locator("#N")).to_have_value("77")
+    button(teacher, "Lead").click()
+    expect(teacher.locator("#leading-link")).to_have_text(link)
+    button(teacher, "End the class").click()
+    expect(student.locator("#following")).to_contain_text("Nobody is leading")
 
 
 def serious_faults(page, part):
@@ -86,7 +78,8 @@ def serious_faults(page, part):
 
 
 def test_hidden_controls_and_the_title_outlast_a_clicker_do_it_for_me_and_a_preset(visit):
-    page = visit("?lesson=noise&hide=N&title=Week+3", **STILL)
+    page = visit("?lesson=noise&hide=N&title=Week+3", wait=False, **STILL)
+    expect(page.locator("#lesson-title")).to_have_text("Noise that is fed back")
     expect(page).to_have_title("Week 3 · SGen Lab")
     slider(page, "Noise σ").focus()
     for key, title in [("PageDown", "Two widths"), ("PageUp", "Noise that is fed back")]:
@@ -104,7 +97,7 @@ def test_hidden_controls_and_the_title_outlast_a_clicker_do_it_for_me_and_a_pres
 
 
 def test_share_never_gives_an_old_link_and_opens_only_links(visit):
-    page = visit("?N=70&panels=portrait", tolerate=LOST)
+    page = visit("?N=70&panels=weights", tolerate=LOST)
     share = page.get_by_role("dialog", name="Share")
     button(page, "Copy link").click()
     expect(page.locator("#copied")).to_contain_text("only on this computer")
@@ -129,29 +122,36 @@ def test_share_never_gives_an_old_link_and_opens_only_links(visit):
     expect(page.locator("#share-link")).to_contain_text("N=90")
 
 
-@pytest.mark.parametrize(
-    ("step", "parts"),
-    [
-        ("onset&step=2", {"#gain": ".rail"}),
-        ("onset&step=3", {"#beta-mark": ".rail", "#phi-slider": ".rail"}),
-        ("generator&step=2", {"#K-slider": ".rail", "#panel-spectrum .plots": ".panel"}),
-    ],
-)
-def test_a_phone_shows_what_a_step_names(visit, step, parts):
-    page = visit(f"?lesson={step}", **PHONE)
-    for part in parts.items():
-        page.wait_for_function(UNCOVERED, arg=list(part))
+def turn_to(page, link, place):
+    """As Back does, since to load the page anew takes seconds."""
+    page.evaluate(
+        "link => { history.pushState(null, '', link); dispatchEvent(new Event('popstate')) }", link
+    )
+    expect(page.locator("#lesson-place")).to_contain_text(place)
 
 
-def test_a_projector_keeps_back_and_next_on_the_screen(visit):
-    screen = {"width": 1920, "height": 1080}
-    page = visit("?lesson=onset&step=2&tried=on&display=projector", viewport=screen, **STILL)
-    page.get_by_text("What happens, and why").click()
-    for link in ("", "?lesson=escape&step=5&choice=1&display=projector&title=Week+3"):
-        if link:
-            page.goto(page.url.partition("?")[0] + link)
-            wait_until_complete(page)
-        for name in ("#lesson-back", "#lesson-next"):
+def test_a_phone_shows_what_a_step_names(visit):
+    page = visit("?panels=weights", **PHONE)
+    for step, place, parts in [
+        ("onset&step=2", "2 of", {"#gain": ".rail"}),
+        ("onset&step=3", "3 of", {"#beta-mark": ".rail", "#phi-slider": ".rail"}),
+        ("generator&step=2", "2 of", {"#K-slider": ".rail", "#panel-spectrum .plots": ".panel"}),
+    ]:
+        turn_to(page, f"?lesson={step}", place)
+        for part in parts.items():
+            page.wait_for_function(UNCOVERED, arg=list(part))
+
+
+def test_a_projector_keeps_back_next_and_a_scan_on_the_screen(visit):
+    page = visit("?panels=weights", viewport={"width": 1920, "height": 1080}, **STILL)
+    for step, place, more in [
+        ("onset&step=2&tried=on", "2 of", []),
+        ("escape&step=5&choice=1&title=Week+3", "5 of", []),
+        ("law&step=2&choice=1", "2 of", ["#fit", "#panel-scan .plots"]),
+    ]:
+        turn_to(page, f"?lesson={step}&display=projector", place)
+        page.locator("#lesson-reveal").evaluate("answer => (answer.open = true)")
+        for name in ("#lesson-back", "#lesson-next", *more):
             expect(page.locator(name)).to_be_in_viewport(ratio=1)
 
 

@@ -1,6 +1,9 @@
+import json
 import time
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
+import driving
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
@@ -8,6 +11,7 @@ from redis_server import redis_serving
 
 import app
 from components import api, leading
+from components.addresses import qr_code
 from sgen_core.charts import View
 from sgen_core.errors import RefusalError
 from sgen_core.service import rooms as service
@@ -164,3 +168,19 @@ def test_followers_share_a_panel_once_it_is_complete(monkeypatch):
         "first",
         "second",
     ]
+
+
+def test_a_classrooms_code_has_its_address_though_the_teacher_is_at_localhost():
+    with driving.serving("--classroom", "--host", "127.0.0.1", wait=False) as server:
+        by_name = server.address.replace("127.0.0.1", "localhost")
+        driving.wait_until_healthy(f"{server.address}api/room/follow")
+        sent = json.dumps({"key": KEY, "address": by_name}).encode()
+        request = urllib.request.Request(
+            f"{server.address}api/room/invite", sent, {"Content-Type": "application/json"}
+        )
+        with urllib.request.urlopen(request) as reply:
+            invitation = json.load(reply)
+        server.kill()
+        assert f"Students open {server.address}" in server.stdout.read()
+    assert invitation["link"] == f"{server.address}?room={ROOM}"
+    assert invitation["code"] == qr_code(invitation["link"])
