@@ -18,7 +18,7 @@ export function turnByClicker(event) {
 
 // On a phone the card fills half the screen, and what a change does may lie under the dock.
 function showResult({ type, target }) {
-  if (!PHONE.matches || !target.closest(type === "input" ? ".rail" : "#lesson-try")) return;
+  if (!PHONE.matches || !target.closest(type === "input" ? ".rail, select" : "#lesson-try")) return;
   document.querySelector(".panel[data-pointed] .view")?.scrollIntoView({ block: "nearest" });
 }
 

@@ -25,8 +25,8 @@ from .states import State, opened, varied, with_revealed
 
 PLAYBACK = "playback"
 OF_A_LESSON = (
-    "A saved lesson, of states computed beforehand. Once you have predicted, use the slider or "
-    "“Do it for me”. It pins for you, and has no lab book."
+    "A saved lesson, of states computed beforehand. Once you have predicted, “Do it for me” "
+    "stands in for any control that is missing here. There is no lab book."
 )
 RECORDED = "A recording that plays round and round. Kick jumps to a kick made at its end."
 

@@ -60,8 +60,10 @@ def chosen_stops(scene: Scene, wish: str, count: int) -> tuple[str, list[float]]
         low, high = sorted(map(parameter.parse, text.split(":", 1)))
         stops = between(key, low, high, count)
         stops = _including(stops, present) if low <= present <= high else stops
-    elif text:
+    elif "," in text:
         stops = sorted(set(replace(parameter, many=True, longest=int(STOPS.high)).parse(text)))
+    elif text:
+        stops = []  # one value, or a range that is written in another way
     else:
         stops = _including(_usual_stops(scene, key, count), present)
     if len(stops) < STOPS.low:

@@ -195,6 +195,7 @@ def test_stops(wish, stops):
         ([LINK, "--vary", "beta", "gain"], "one sets the other"),
         ([LINK, "--vary", "N", "phi", "sigma"], "at most two"),
         ([LINK, "--vary", "sigma=0.1"], "two different values"),
+        ([LINK, "--vary", "sigma=0.1 - 0.2"], "as in 1:2"),
         ([LINK, "--vary", "sigma=0.1:0.1"], "two different values"),
         ([LINK, "--vary", "sigma=-1:1"], "sigma must be a number from 0"),
         ([LINK, "--vary", "sigma", "--stops", "1"], "stops must be"),
