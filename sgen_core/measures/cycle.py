@@ -40,7 +40,9 @@ def read(seen: Observation) -> Reading:
     seen = seen.sibling(steps=None)
     predicted = _predicted(seen)
     notes = ["This is the cycle once the noise is switched off."] if model.sigma else []
-    if predicted is None:
+    if not found.is_proved:
+        notes.append("It held for the whole run, but some later phase of the drive may break it.")
+    elif predicted is None:
         notes.append("Its length has a formula only for one mode at φ = 0, on its own wave.")
     more = {"cycle_frequency": float(found.frequency)}
     return Reading(found.length, None, predicted, " ".join(notes), more, found)

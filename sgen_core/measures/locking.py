@@ -118,9 +118,15 @@ def show(reading: Reading) -> View:
     ]
     charts = [_in_time(found)]
     if found.free and found.edges and math.isfinite(found.edges[1] - found.edges[0]):
-        rows.append(Row("Predicted range of locking", "–", "{:.3f} to {:.3f}".format(*found.edges)))
+        rows.append(Row("Predicted range of locking", "–", _range(*found.edges)))
         charts.append(_tongue(found.model, found.free))
     return View(charts, rows, reading.reason, arrangement="row", quantities=("locking", "slip"))
+
+
+def _range(low: float, high: float) -> str:
+    """With enough digits to tell the ends of a narrow one apart."""
+    digits = max(3, 1 - math.floor(math.log10(max(high - low, 1e-9))))
+    return f"{low:.{digits}f} to {high:.{digits}f}"
 
 
 def _signed(slip: float) -> str:

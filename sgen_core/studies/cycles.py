@@ -1,11 +1,13 @@
 """The cycle that a run of a few distinct values ends in, found by comparing whole states."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from ..arrays import Floats
+from ..models.model import Model
 from ..models.streams import Stream, random_stream
 from .simulation import Simulation
 
@@ -17,6 +19,7 @@ SHORTEST_STRETCH = 64
 class Cycle:
     values: Floats  # one period of the series; of a ring, of one unit
     sample_name: str
+    is_proved: bool = True  # under a drive, only once its phase has come round with the state
 
     @property
     def length(self) -> int:
@@ -32,6 +35,7 @@ class Cycle:
 def find_cycle(simulation: Simulation, longest: int, unit: int = 0) -> Cycle | None:
     """Advance by ever longer stretches, until the whole state repeats throughout one of them.
 
+    A drive's phase is part of the state.
     None if no cycle of up to `longest` samples is reached in about four times as many.
     """
     model = simulation.model
@@ -39,10 +43,19 @@ def find_cycle(simulation: Simulation, longest: int, unit: int = 0) -> Cycle | N
     while True:
         codes, values = _coded(simulation, 2 * half, unit)
         if (found := codes.find(codes[: len(codes) // 2], 1)) > 0:
-            return Cycle(values[: found * len(values) // len(codes)], model.sample_name)
+            length = found * len(values) // len(codes)
+            is_proved = not model.is_driven or _return_with_drive(model, length) <= half
+            if is_proved or half >= longest:
+                return Cycle(values[:length], model.sample_name, is_proved)
         if half >= longest:
             return None
         half = min(2 * half, longest)
+
+
+def _return_with_drive(model: Model, length: int) -> int:
+    """The samples that show a state twice, at the same phase of the drive."""
+    period = (Fraction(str(model.drive_k)) / model.N).denominator
+    return math.lcm(length, period) + (1 if model.is_ring else model.N)
 
 
 def _coded(simulation: Simulation, samples: int, unit: int) -> tuple[bytes, Floats]:

@@ -45,6 +45,22 @@ def test_a_loop_and_a_cycle_past_the_limit_give_no_length():
     assert find_cycle(sg.Simulation(model), 301).length == 301
 
 
+def test_a_pattern_that_the_drive_breaks_later_is_no_cycle():
+    """24/71 is so near the drive's 169/500 that the bits repeat after 71 steps for a while."""
+    model = sg.Perceptron(N=50, K=17, transfer="sign", drive=1, drive_k=16.9)
+    reading, bits = sg.measure(model, "cycle"), sg.simulate(model, 5000).series
+    assert reading.value == next(n for n in range(1, 2000) if (bits[n:] == bits[:-n]).all())
+    assert reading.details.is_proved
+    slow = sg.measure(model.replace(drive_k=1e-9), "cycle", steps=1000)
+    assert "may break it" in slow.reason
+
+
+def test_a_narrow_range_of_locking_shows_both_its_ends():
+    view = sg.measure(DRIVEN.replace(drive=0.001, drive_k=61), "locking").view()
+    low, high = map(float, view.readings[-1].predicted.split(" to "))
+    assert (high - low) / 2 == pytest.approx(0.001 / (math.pi * 1.528), rel=0.05)
+
+
 def test_inside_the_range_the_neuron_takes_the_drives_frequency():
     model = DRIVEN.replace(drive_k=61.015, sigma=0.02)
     assert sg.measure(model, "locking").value > 0.99
