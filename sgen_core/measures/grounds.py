@@ -54,6 +54,7 @@ CHANGING = "Within this record the motion changes from one kind to another."
 FOLDED = "The loop folds over itself, and this prediction is for a plain one."
 TIPPING = "The noise is strong enough to tip the wave into rest, which is stable too."
 UNLOCKED = "The drive does not hold the neuron to one steady wave, which is all that theory gives."
+ALTERNATING = "This drive only changes sign at each step, and the theory is for a wave."
 NOISY = "The noise shakes the field too hard for the theory, which is for weak noise."
 HOPPING = "The noise is strong enough to hand the lead from one wave to another within a run."
 CROSSTALK = "Other modes, or rows that differ, disturb this unit's wave too much to predict it."
@@ -186,7 +187,9 @@ def _under_a_drive(seen: Observation) -> Grounds:
     (wave,), distortion = waves, driving.distortion(model, waves[0])
     if not (seen.record.settled and seen.clean.settled):
         return Grounds(obstacle=UNSETTLED)
-    if not 0 < wave.frequency < 0.5 or distortion > LARGEST_DISTORTION:
+    if not 0 < wave.frequency < 0.5:
+        return Grounds(obstacle=ALTERNATING)
+    if distortion > LARGEST_DISTORTION:
         return Grounds(obstacle=OVERTONE)
     if not seen.effort.glance and share_in_step(seen) < PUREST_MIXTURE:
         return Grounds(obstacle=UNLOCKED)

@@ -11,7 +11,7 @@ from ..dynamics.tangent import lap_samples
 from ..errors import RefusalError
 from ..models.model import Model
 from ..models.parameters import Parameter, table
-from ..studies.exponents import BLOCKS, Lyapunov, exponents_from, lap_cost
+from ..studies.exponents import BLOCKS, Lyapunov, Motion, exponents_from, lap_cost
 from ..studies.observation import Observation
 from .kinds import RunMeasure
 from .reading import NO_VALUE, Reading
@@ -24,6 +24,10 @@ BUDGET, LARGEST_BUDGET, LAPS = 4e8, 7e8, (3 * BLOCKS, 2048)
 QUICK = 0.1  # the share of those for a quick look
 MOST_POINTS = 64  # that are drawn one by one
 FLAT = "This f has no slope: a small disturbance vanishes at once, so every exponent is −∞."
+NOISY = (
+    "Both copies get the same noise, which can take a loop's exponent below 0 and its dimension "
+    "to 0."
+)
 NO_FORMULA = "The spectrum has no formula here."
 
 
@@ -52,6 +56,8 @@ def read(seen: Observation, count: int | str = "all") -> Reading:
         )
     if found.dimension is None:
         notes.append("The dimension needs more exponents than were resolved.")
+    if model.sigma and found.reading is not Motion.CHAOTIC:
+        notes.append(NOISY)
     more: dict[str, float | None] = {}
     if found.entropy is not None:
         more = {"entropy": found.entropy.value, "entropy_error": found.entropy.error}
@@ -73,7 +79,7 @@ def show(reading: Reading) -> View:
     counted = "more than were measured" if found.positive is None else f"{found.positive:,}"
     summed = NO_VALUE if found.entropy is None else str(found.entropy) if found.positive else "0"
     rows = [
-        Row("Largest exponent", str(found.exponents[0]), found.reading),
+        Row("Largest exponent", found.in_words(found.exponents[0]), found.reading),
         Row("Positive exponents", counted, ""),
         Row("Their sum", summed, ""),
         Row("Kaplan–Yorke dimension", reading.row("").measured, ""),

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..charts import Axis, Chart, Curve, Row, View
+from ..charts.view import NO_PREDICTION
 from ..dynamics.tangent import lap_samples
 from ..models.drawing import spectrum, with_bars, with_points
 from ..models.generator import SequenceGenerator
@@ -16,7 +17,7 @@ from ..models.model import Model
 from ..models.perceptron import CustomPerceptron
 from ..models.portrayal import weights_by_distance
 from ..notation import format_number
-from ..studies.exponents import exponents_from
+from ..studies.exponents import Motion, exponents_from
 from ..studies.mode_meter import ModeMeter
 from ..studies.settling import settling_time
 from ..studies.simulation import Simulation
@@ -48,7 +49,11 @@ def amplitude_rows(simulation: Simulation) -> list[Row]:
     meter = ModeMeter.of(simulation.model)
     found = zip(meter.modes, meter.amplitudes(simulation.state), meter.expected, strict=True)
     return [
-        Row(f"Amplitude at {round(mode.wave_number, 1):g}", f"{now:.3f}", f"{alone:.3f}")
+        Row(
+            f"Amplitude at {round(mode.wave_number, 1):g}",
+            f"{now:.3f}",
+            f"{alone:.3f}" if meter.is_known else NO_PREDICTION,
+        )
         for mode, now, alone in found
     ]
 
@@ -62,7 +67,7 @@ def exponent(model: Model) -> dict[str, Any]:
     simulation.skip(min(settling_time(model), samples))
     found = exponents_from(simulation, samples // lap_samples(model))
     if np.isnan(found.value):
-        return {"text": "λ is far below 0"}
+        return {"text": f"λ is far {'above' if found.reading is Motion.CHAOTIC else 'below'} 0"}
     value = found.value if abs(found.value) > 3 * found.error else 0.0
     return {
         "value": max(value, -1e3),

@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..models.model import Model
 from ..theory.orbit import Mode, predict
+from ..theory.reach import beyond_rest
 
 MOST_MODES = 8
 FAINTEST = 0.05  # of the strongest response; rounding a drawing leaves modes below it
@@ -20,6 +21,7 @@ class ModeMeter:
 
     modes: tuple[Mode, ...]  # by wave number
     fits: Floats  # (modes, 2, values)
+    is_known: bool  # whether theory gives their amplitudes; if not, all are expected at 0
 
     @classmethod
     def of(cls, model: Model) -> Self:
@@ -29,14 +31,15 @@ class ModeMeter:
         heard = [m for m in prediction.modes if abs(m.response) >= least or m.index in living]
         strongest = sorted(heard, key=lambda mode: -mode.response)[:MOST_MODES]
         modes = sorted(strongest, key=lambda mode: mode.wave_number)
-        # A drive changes every amplitude, and a wave that folds seldom stays steady.
-        modes = [replace(m, amplitude=0.0) if model.is_driven or m.folds else m for m in modes]
+        # A drive changes every amplitude, and once one wave folds, none is likely to stay steady.
+        is_known = not (model.is_driven or beyond_rest(model) or any(m.folds for m in modes))
+        modes = [mode if is_known else replace(mode, amplitude=0.0) for mode in modes]
         turns = np.arange(model.state_size) / model.N
         fits = np.empty((len(modes), 2, model.state_size))
         for fit, mode in zip(fits, modes, strict=True):
             wave = model.shares(mode) * np.exp(-2j * np.pi * mode.wave_number * turns)
             fit[:] = np.linalg.pinv(np.c_[wave.real, wave.imag], 1e-6)
-        return cls(tuple(modes), fits)
+        return cls(tuple(modes), fits, is_known)
 
     @property
     def expected(self) -> list[float]:
