@@ -61,9 +61,7 @@ def is_asking(scene: Scene) -> bool:
 
 
 def outside_lessons(scene: Scene) -> Scene:
-    keys = {parameter.key: parameter.default for parameter in PLACE}
-    chosen = {key: text for key, text in scene.chosen.items() if key not in keys}
-    return replace(scene, options={**scene.options, **keys}, chosen=chosen)
+    return scene.without(*PLACE)
 
 
 def with_lesson(

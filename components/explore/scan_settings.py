@@ -204,13 +204,6 @@ class Settings:
         return holding_shape(self.model, values) if key == "N" and span.log else values
 
 
-def without(scene: Scene, *parameters: Parameter) -> Scene:
-    """With these options back at their defaults."""
-    keys = {parameter.key: parameter.default for parameter in parameters}
-    chosen = {key: text for key, text in scene.chosen.items() if key not in keys}
-    return replace(scene, options={**scene.options, **keys}, chosen=chosen)
-
-
 def completed(scene: Scene) -> Scene:
     """With parameters that this network has."""
     if Settings(scene).needs_rivals:
@@ -219,8 +212,8 @@ def completed(scene: Scene) -> Scene:
         usual = FIRST_SCANNED.get(Settings(scene).plotted.measure.name)
         # A sign is the same at any gain.
         liked = [usual, *(("phi", "N") if scene.model.f.jumps else ()), "gain", "beta"]
-        scene = without(scene, *RANGE) if scene[SCAN] else scene
+        scene = scene.without(*RANGE) if scene[SCAN] else scene
         scene = scene.with_option(SCAN, next(key for key in liked if key in keys))
     if scene[BY] not in (NONE, *Settings(scene).second_keys):
-        scene = without(scene, BY, *BY_RANGE)
+        scene = scene.without(BY, *BY_RANGE)
     return scene

@@ -68,5 +68,11 @@ class Scene:
             del chosen[parameter.key]
         return replace(self, options={**self.options, parameter.key: value}, chosen=chosen)
 
+    def without(self, *parameters: Parameter) -> Self:
+        """With these options back at their defaults."""
+        defaults = {parameter.key: parameter.default for parameter in parameters}
+        chosen = {key: text for key, text in self.chosen.items() if key not in defaults}
+        return replace(self, options={**self.options, **defaults}, chosen=chosen)
+
     def offer(self, label: str) -> Offer:
         return Offer(label, self.link)

@@ -20,7 +20,7 @@ from ..explore.answers import are_hidden
 from ..explore.controls import Box, Choice, Menu, Option, Patch, Switch
 from ..explore.measuring import also_showing
 from ..explore.panel import Panel
-from ..explore.scan_settings import BY, FIT, MEASURE, NONE, SCAN, Settings, without
+from ..explore.scan_settings import BY, FIT, MEASURE, NONE, SCAN, Settings
 from ..explore.scanning import exported, opening_here
 from ..explore.scene import Scene
 from ..explore.scripts import call, literal
@@ -87,7 +87,7 @@ class Setting(Option):
 
     def set(self, scene: Scene, value: Any) -> Scene:
         return (
-            scene if value == self.get(scene) else super().set(without(scene, *self.resets), value)
+            scene if value == self.get(scene) else super().set(scene.without(*self.resets), value)
         )
 
 
@@ -107,9 +107,7 @@ class OptionalBox(Box):
         return {self.key: {"value": text, "placeholder": self.empty}}
 
     def edit(self, scene: Scene, element: str, text: str) -> Scene:
-        return (
-            super().edit(scene, element, text) if text.strip() else without(scene, self.parameter)
-        )
+        return super().edit(scene, element, text) if text.strip() else scene.without(self.parameter)
 
 
 class MeasureMenu(Menu):
@@ -121,14 +119,14 @@ class MeasureMenu(Menu):
 
     def edit(self, scene: Scene, element: str, text: str) -> Scene:
         if element != self.key:
-            fresh = without(scene, *(control.parameter for control in PANEL.controls))
+            fresh = scene.without(*(control.parameter for control in PANEL.controls))
             scene = also_showing(fresh, NAME)
         was_escape, scene = Settings(scene).needs_rivals, super().edit(scene, self.key, text)
         return scene if Settings(scene).needs_rivals == was_escape else _anew(scene)
 
 
 def _anew(scene: Scene) -> Scene:
-    return without(scene, SCAN, *settings.RANGE, *FIT_RANGE, settings.TRIALS)
+    return scene.without(SCAN, *settings.RANGE, *FIT_RANGE, settings.TRIALS)
 
 
 def _offered(scene: Scene) -> dict[str, str]:
@@ -139,7 +137,8 @@ def _offered(scene: Scene) -> dict[str, str]:
 
 
 def _labels(keys: list[str]) -> dict[str, str]:
-    return {key: SCANNED[key].label.replace("_", "") for key in keys}  # a menu has no subscripts
+    labels = {key: SCANNED[key].label.replace("_", "") for key in keys}  # a menu has no subscripts
+    return labels | ({"gain": "Gain, as a ratio"} if "gain" in keys else {})
 
 
 def _where(condition: Callable[[Settings], Any]) -> Callable[[Scene], bool]:

@@ -7,7 +7,6 @@ import pandas as pd
 
 from ..arrays import Floats
 
-DAY_SECONDS = 86_400
 DAYS_JUDGED = 1000
 TIME = re.compile(
     r"(?:(\d+) days?,? )?(\d+):(\d\d)(?::(\d\d))?(?:[.,:](\d+))? ?([AaPp][Mm])?"

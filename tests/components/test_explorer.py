@@ -179,7 +179,7 @@ def test_the_page_names_a_key_that_has_no_effect_and_python_knows_the_pages_keys
     scene, [alert] = open_link("N=80&sgima=0.1&gclid=7")
     assert scene.model.N == 80
     assert "sgima is not a key of a link (did you mean sigma?)" in alert
-    assert {*OPTIONS, "tried"} <= PAGE_KEYS
+    assert {*OPTIONS, "tried", "room"} == PAGE_KEYS
 
 
 def test_new_seed_holds_the_gain_of_random_weights():
