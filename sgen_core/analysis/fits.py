@@ -13,9 +13,10 @@ from .estimate import Estimate
 
 
 def mean_of(repeats: ArrayLike) -> Estimate:
-    """The mean of independent repeats. One alone has an unknown error, NaN."""
+    """The mean of independent repeats. One alone, or an infinite one, leaves the error NaN."""
     values = np.asarray(repeats, float)
-    error = values.std(ddof=1) / math.sqrt(len(values)) if len(values) > 1 else math.nan
+    has_scatter = len(values) > 1 and np.isfinite(values).all()
+    error = values.std(ddof=1) / math.sqrt(len(values)) if has_scatter else math.nan
     return Estimate(float(values.mean()), float(error))
 
 

@@ -164,3 +164,8 @@ def test_a_random_network_follows_the_mean_field(changes):
     exponent, variance = sg.measure(model, "lyapunov", steps=400), sg.measure(model, "variance")
     assert exponent.value == pytest.approx(exponent.predicted, rel=0.15)
     assert variance.value == pytest.approx(variance.predicted, rel=0.03)
+
+
+@pytest.mark.filterwarnings("error")
+def test_trials_of_a_flat_function_pool_to_minus_infinity():
+    assert sg.measure(sg.from_link("transfer=sign"), "lyapunov", trials=2).value == -math.inf
