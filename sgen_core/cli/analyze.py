@@ -15,7 +15,7 @@ READING = 0.6  # the share of the progress bar that reading the file takes
 
 
 def add_command(commands: Commands) -> None:
-    parser = commands.add_parser("analyze", help="measure a series, and find a generator for it")
+    parser = commands.add_parser("analyze")
     add_file_arguments(parser)
     chosen = parser.add_argument_group("settings, each chosen from the data unless given")
     chosen.add_argument("--delay", type=int, help="samples between a vector's coordinates")

@@ -19,7 +19,7 @@ from ._report_folder import REPORT, ReportFolder
 
 
 def add_command(commands: Commands) -> None:
-    parser = commands.add_parser("reproduce", help="recompute the papers' figures, with verdicts")
+    parser = commands.add_parser("reproduce")
     parser.add_argument(
         "figures",
         nargs="*",

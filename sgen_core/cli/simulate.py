@@ -23,7 +23,7 @@ from . import Commands
 
 
 def add_command(commands: Commands) -> None:
-    parser = commands.add_parser("simulate", help="write a link's series as CSV or .npy")
+    parser = commands.add_parser("simulate")
     parser.add_argument("link", help="a query string such as 'N=50&K=17&gain=1.5', or an address")
     parser.add_argument("--steps", type=float, default=10_000, help="steps, or sweeps of a ring")
     parser.add_argument("--transient", type=float, help="steps to skip, in place of settling")

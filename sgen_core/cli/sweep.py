@@ -20,7 +20,7 @@ CONNECT_SECONDS = 15
 
 
 def add_command(commands: Commands) -> None:
-    parser = commands.add_parser("sweep", help="run a measurement over a grid, or resume it")
+    parser = commands.add_parser("sweep")
     parser.add_argument("study", type=Path, metavar="STUDY.toml", help="what to measure, and where")
     parser.add_argument(
         "-o", "--output", type=Path, metavar="DIR", required=True, help=f"gets {RESULTS}"

@@ -17,7 +17,7 @@ READING = 0.1  # the share of the progress bar that reading the file takes
 
 
 def add_command(commands: Commands) -> None:
-    parser = commands.add_parser("train", help="learn a series, and read its Lyapunov exponent")
+    parser = commands.add_parser("train")
     add_file_arguments(parser)
     parser.add_argument("--seed", type=int, default=1, help="for the weights that it starts from")
     parser.set_defaults(run=run)
