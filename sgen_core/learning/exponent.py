@@ -12,7 +12,7 @@ from ..charts import Drawn, View
 from ..reading.clock import Sampling
 from .evidence import Parting, Unfolding
 from .exponent_views import exponent_view
-from .judging import TRANSIENT, Forecasts, Loop, free_runs, leads, stays, with_noise
+from .judging import TRANSIENT, Forecasts, Loop, as_recorded, free_runs, leads, stays
 from .samples import MOST, Samples
 
 FEWEST_VOTES, MOST_VOTES = 3, 6
@@ -25,6 +25,7 @@ RESOLVED, READABLE = 4, 20  # Lyapunov times in the record: below these, zero; a
 SPREADS, COMMON, COMMON_BY_MISS = 2.0, 0.02, 0.5
 WIDEST = 0.3
 DRIFT = 0.05  # standard deviations, by which the forecast of a loop or a torus may worsen
+TREND = 0.7  # standard deviations from end to end, from which a trend is worth a word
 AS_NOISE = "No faithful loop forecasts better than a linear predictor does, as with noise."
 
 
@@ -62,6 +63,20 @@ def read_exponent(
     samples: Samples, loops: Sequence[Loop], linear: Forecasts, sampling: Sampling | None
 ) -> SeriesExponent:
     """`loops` are the best of each window and size, the best of all first."""
+    found = _read(samples, loops, linear, sampling)
+    rise = np.polyfit(np.linspace(0, 1, len(samples.x)), samples.x, 1)[0]
+    if found.value is not None or abs(rise) < TREND:
+        return found
+    advice = (
+        f"The series {'rises' if rise > 0 else 'falls'} by {abs(rise):.1f} standard deviations "
+        "from end to end. If that is a trend, take it out and try again."
+    )
+    return replace(found, reason=f"{found.reason} {advice}")
+
+
+def _read(
+    samples: Samples, loops: Sequence[Loop], linear: Forecasts, sampling: Sampling | None
+) -> SeriesExponent:
     best, unfolding = loops[0], Unfolding.of(samples)
     blank = SeriesExponent(
         None, None, "", (), None, unfolding, best.net.window, samples.stride, sampling
@@ -87,7 +102,8 @@ def read_exponent(
         return replace(blank, votes=votes, reason=reason)
     loop, value, runs = next(one for one in polled if len(one[2]))
     followed = min(leads(samples), max(10, round(8 / max(value, 1e-9))))
-    parting = Parting.of(samples, unfolding, with_noise(runs[:COMPARED_RUNS], loop.noise), followed)
+    seen = as_recorded(samples, runs[:COMPARED_RUNS], loop.noise)
+    parting = Parting.of(samples, unfolding, seen, followed)
     return _concluded(
         replace(blank, votes=votes, parting=parting), samples, best.forecasts, beats_linear
     )
@@ -129,9 +145,11 @@ def _concluded(
             f"{len(values)} faithful loops are periodic or quasiperiodic, and the series keeps "
             "step with them: it is not chaotic."
         )
-        return replace(
-            found, value=0.0, interval=(-RESOLVED / record, RESOLVED / record), reason=reason
-        )
+        resolved = RESOLVED / record
+        if value < -resolved:
+            reason += " They lock into a cycle, so the exponent may well be below zero."
+        interval = min(-resolved, float(values.min())), resolved
+        return replace(found, value=0.0, interval=interval, reason=reason)
     if value * record < READABLE:
         return refused("The series is too short to tell so slow a divergence from none.")
     if not beats_linear:

@@ -68,7 +68,10 @@ class Fit(Drawn):
 
     @property
     def horizon(self) -> int:
-        """The samples for which the median held-out forecast is within 0.4 standard deviations."""
+        """The samples for which the median held-out forecast is within 0.4 standard deviations.
+
+        The bound is tighter for a spiky series, so that no constant guess has a horizon.
+        """
         return self.stride * self.loop.forecasts.horizon
 
     @property
@@ -105,7 +108,7 @@ class Fit(Drawn):
     def dimensions(self) -> tuple[Dimension, Dimension]:
         """Of the samples that were used; and of as many from the loop, under as much noise."""
         x = self.samples.x
-        imitation = judging.with_noise(self.free_run[-len(x) :], self.loop.noise)
+        imitation = judging.as_recorded(self.samples, self.free_run[-len(x) :], self.loop.noise)
         return correlation_dimension(x), correlation_dimension(imitation)
 
     def forecast(self, past: Any, steps: int) -> Floats:

@@ -130,7 +130,7 @@ def errors_view(fit: "Fit") -> View:
         Curve(leads, np.clip(one.median[:steps], 1e-12, 10), name.lower(), colour)
         for name, one, colour in rivals
     ]
-    traces.append(Mark(judging.OFF, "", Colour.MUTED, horizontal=True))
+    traces.append(Mark(fit.linear.off, "", Colour.MUTED, horizontal=True))
     rows = [
         (
             name,
@@ -140,7 +140,7 @@ def errors_view(fit: "Fit") -> View:
         for name, one, _ in rivals
     ]
     chart = Chart(Axis("samples ahead"), Axis("median error", log=True), traces)
-    note = f"In standard deviations, on held-out samples. The horizon ends at {judging.OFF}."
+    note = f"In standard deviations, on held-out samples. The horizon ends at {fit.linear.off:.2g}."
     return View([chart], rows, note, columns=("Horizon", "First error"))
 
 

@@ -30,6 +30,7 @@ class Forecasts:
     median: Floats
     wide: Floats  # what nine in ten stay within
     skill: float  # the area between the median's logarithm and that of a useless forecast
+    off: float  # the miss that ends the horizon
 
     @staticmethod
     def of(samples: Samples, forecasts: Floats) -> "Forecasts":
@@ -39,14 +40,14 @@ class Forecasts:
         misses = np.sort(abs(forecasts - truth[starts(samples)]), axis=0)
         known = np.isfinite(misses).sum(axis=0)
         median, wide = (misses[(q * known).astype(int), np.arange(leads)] for q in (0.5, 0.9))
-        useless = min(OFF, 0.6 * np.median(abs(samples.x - np.median(samples.x))))
-        ahead = max(useless, 1e-3) / np.maximum(np.maximum.accumulate(median), 1e-12)
-        return Forecasts(median, wide, float(np.log(np.maximum(ahead, 1)).sum()))
+        ahead = _useless(samples.x) / np.maximum(np.maximum.accumulate(median), 1e-12)
+        skill = float(np.log(np.maximum(ahead, 1)).sum())
+        return Forecasts(median, wide, skill, _useless(samples.x[samples.split :]))
 
     @property
     def horizon(self) -> int:
-        """The steps before the median miss passes `OFF`; all that were tried, if it never does."""
-        return int(np.argmax(np.r_[self.median, np.inf] > OFF))
+        """The steps before the median miss passes `off`; all that were tried, if it never does."""
+        return int(np.argmax(np.r_[self.median, np.inf] > self.off))
 
     @property
     def lasts(self) -> bool:
@@ -54,6 +55,11 @@ class Forecasts:
 
     def beats(self, other: "Forecasts") -> bool:
         return self.skill > BETTER * other.skill + LEAST_GAIN
+
+
+def _useless(x: Floats) -> float:
+    """`OFF`; or less for a spiky or quiet series, where a constant guess stays within that."""
+    return float(np.clip(0.6 * np.median(abs(x - np.median(x))), 1e-3, OFF))
 
 
 def starts(samples: Samples) -> Integers:
@@ -147,6 +153,14 @@ def stays(samples: Samples, runs: Floats) -> np.ndarray:
 
 def with_noise(runs: Floats, noise: float) -> Floats:
     return runs + noise * np.random.default_rng(0).standard_normal(runs.shape)
+
+
+def as_recorded(samples: Samples, runs: Floats, noise: float) -> Floats:
+    """The runs under the series' noise, part of which may be its rounding, as to whole numbers."""
+    levels = np.unique(samples.x)
+    step = np.diff(levels).min()
+    seen = with_noise(runs, max(noise**2 - step**2 / 12, 0) ** 0.5)
+    return levels[0] + step * np.round((seen - levels[0]) / step)
 
 
 def portrait_delay(samples: Samples) -> int:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..dynamics.elementary import tanh
+from ..dynamics.line import dot
 from ..jit import inlined, reordering_kernel
 
 
@@ -77,14 +78,6 @@ def differentiate(layer: Floats, units: Floats, slopes: Floats, gradient: Floats
         slopes[h] = layer[len(gradient) + 1, h] * (1 - units[h] * units[h])
     for j in range(len(gradient)):
         gradient[j] = dot(layer[j], slopes)
-
-
-@reordering_kernel
-def dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for k in range(len(a)):
-        total += a[k] * b[k]
-    return total
 
 
 @inlined

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from ..dynamics.line import dot
 from ..jit import reordering_kernel
-from .net import Net, differentiate, dot, push, respond
+from .net import Net, differentiate, push, respond
 
 NOISELESS = 1e12  # the doubt at which a series is taken at its word
 

@@ -6,7 +6,9 @@ import pytest
 
 import sgen_core as sg
 from sgen_core.cli import main
+from sgen_core.learning.fit import Fit
 from sgen_core.learning.samples import MOST, Samples
+from sgen_core.reading.recording import as_recording
 from sgen_core.studies.specimens import coloured_noise, henon, logistic, lorenz
 
 HENON = 0.4192  # the accepted exponent
@@ -90,6 +92,22 @@ def test_noise_gets_no_number(colour, seed):
     assert (found.exponent.value, found.exponent.interval) == (None, None)
     assert not found.beats_linear
     assert "no better than a linear" in found.verdict
+
+
+def test_the_ties_among_whole_numbers_are_not_held_against_a_loop():
+    assert sg.lyapunov(np.round(40 * logistic(600, r=3.8)).astype(int)).parting.agrees
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_spiky_noise_has_no_horizon_though_it_is_mostly_near_its_median(seed):
+    fit = Fit.untrained(as_recording(np.exp(1.5 * np.random.default_rng(seed).normal(size=1000))))
+    assert fit.linear.median.max() < 0.4
+    assert fit.linear.horizon == 0
+
+
+def test_a_trend_is_named_where_there_is_no_exponent():
+    x = coloured_noise(300, 1, 0)
+    assert "falls by" in sg.lyapunov(x - np.linspace(0, 2, 300) * x.std()).reason
 
 
 def test_the_seed_decides_and_progress_runs_to_one():
