@@ -2,6 +2,7 @@
 // Each has what stands still, what moves, and the cell and the value that a point stands for.
 
 const FULL = 127; // a cell at the edge of the picture
+const WORDS = 9.6; // the width, in em, that "new value" and its number take
 
 export const decimal = (value, digits = 2) => value.toFixed(digits).replace("-", "−");
 export const grouped = (count) => count.toLocaleString("en-US");
@@ -23,9 +24,13 @@ export class LineDiagram {
       width: box.width - 1.7 * em,
       height: Math.min(0.36 * box.height, Math.max(box.height - 7 * em, 2 * em)),
     };
-    const radius = within(0.1 * box.height, 1.1 * em, 2.4 * em);
-    const bus = box.y + box.height - 0.65 * em;
-    const middle = cells.x + cells.width / 2;
+    // A row of neurons keeps clear of the words on its left, and is named underneath.
+    const isRow = weights.length > 1;
+    const room = isRow ? Math.max(box.width - WORDS * em, 0.4 * box.width) : Infinity;
+    const radius = Math.min(within(0.1 * box.height, 1.1 * em, 2.4 * em), room / (2.6 * weights.length));
+    const bus = box.y + box.height - (isRow ? 1.4 : 0.65) * em;
+    const clear = box.x + box.width - room + 1.3 * weights.length * radius;
+    const middle = Math.max(cells.x + cells.width / 2, clear);
     const neurons = weights.map((_, h) => [
       middle + (h - (weights.length - 1) / 2) * 2.6 * radius,
       bus - 0.8 * em - radius,
@@ -65,13 +70,13 @@ export class LineDiagram {
       Math.min((top + level - radius) / 2 + 1.25 * em, level - 1.3 * em),
       right,
     );
-    const unseen = scenery.neurons > neurons.length ? `${neurons.length} of ${scenery.neurons} ` : "";
-    const action = rises ? "and squashes" : `and takes ${name}`;
-    const words = neurons.length > 1 ? [`${unseen}neurons`] : ["one neuron sums", action];
-    const baseline = neurons.length > 1 ? bus + 0.35 * em : level;
-    words.forEach((text, i) =>
-      pen.text(text, farX + (neurons.length > 1 ? 0 : radius) + 0.5 * em, baseline + 1.15 * i * em),
-    );
+    if (neurons.length > 1) {
+      const unseen = scenery.neurons > neurons.length ? `${neurons.length} of ${scenery.neurons} ` : "";
+      pen.text(`${unseen}neurons`, farX + radius, bus + 1.15 * em, right);
+    } else {
+      const words = ["one neuron sums", rises ? "and squashes" : `and takes ${name}`];
+      words.forEach((text, i) => pen.text(text, farX + radius + 0.5 * em, level + 1.15 * i * em));
+    }
     if (!scenery.noisy) return;
     const [y, arm] = [bus - 2.4 * em, 0.3 * em];
     pen.disc(left, y, 0.55 * em, pen.card, pen.soft);

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..models.model import Model
 from ..models.parameters import ParameterError
-from ..models.wiring import folded
+from ..models.wiring import DenseLayer, folded
 from .points import SCANNED, value_of
 
 DEPTHS = (3.0, 6.5)  # τ√N/σ: from where the wells are clear to where direct trials grow slow
@@ -51,6 +51,7 @@ SPANS = {
 }
 RING_SIZES = Span(16, 512, 8, log=True)  # a sweep costs N times as much as a step
 FAR_GAINS = Span(0.6, 12, 16, log=True)
+TRAINED_GAINS = Span(0.6, 1.3, 15)  # beyond these, a net is where it was taught nothing
 FAR_LOOKING = ("lyapunov", "orbit", "dimension", "persistence")  # chaos lies far above onset
 FOLDING_GAIN = 100  # one mode under sin turns chaotic only near 30
 OF_ESCAPES = ("escape", "passage")
@@ -76,6 +77,8 @@ def usual_span(model: Model, key: str, measure: str = "", mode: int = 1) -> Span
         gains, onset = usual_span(model, "gain", measure), model.beta_c
         onset = onset if math.isfinite(onset) else 2 / model.N
         return replace(gains, low=_short(gains.low * onset), high=_short(gains.high * onset))
+    if key == "gain" and isinstance(model.wiring, DenseLayer):
+        return TRAINED_GAINS
     if key == "gain" and measure in FAR_LOOKING:
         return FAR_GAINS if model.transfer != "sin" else replace(FAR_GAINS, high=FOLDING_GAIN)
     if key == "N" and (model.is_ring or not hasattr(model, "K")):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import sgen_core as sg
+from sgen_core.scans.ranges import usual_span
 
 EXAMPLE = sg.from_link("arch=trained")
 
@@ -15,6 +16,13 @@ def test_it_runs_its_formula_from_its_own_state():
         units = np.tanh(1.02 * J @ x[: -model.N - 1 : -1] + model.biases)
         x.append(model.readout[0] + units @ model.readout[1:])
     assert np.allclose(simulation.advance(40).series, x[model.N :])
+
+
+@pytest.mark.parametrize("key", ["gain", "beta"])
+def test_its_gain_is_scanned_near_that_of_its_training(key):
+    values = usual_span(EXAMPLE, key, "lyapunov").values(key)
+    assert 1 in values
+    assert max(values) < 1.5
 
 
 def test_a_longer_window_changes_nothing():
