@@ -11,6 +11,7 @@ from ..lazy import cached_property
 from ..models.model import Model
 from ..models.parameters import PARAMETERS, Parameter, ParameterError, whole_number
 from ..models.perceptron import CustomPerceptron
+from ..models.wiring import DenseLayer
 from ..notation import format_number
 from ..studies.frames import record
 from ..studies.mode_meter import ModeMeter
@@ -21,6 +22,7 @@ from .looks import Look
 from .scenery import cell_places, edge_of, packed
 
 KICK, HAIR = 1.0, 1e-6  # RMS values: of a kick, and of the distance at which a twin starts
+TRAINED_KICK = 0.1  # a whole one mostly throws a trained net off its attractor for good
 FRAMES_A_SECOND = 60
 PIECE_BUDGET, PIECE_VALUES = 25e6, 1 << 19  # nominal nanoseconds; values in memory
 PIECES_A_SECOND = 2  # of the largest: a twentieth of a core
@@ -110,8 +112,9 @@ class Running:
             self.marks.append("twin")
 
     def kick(self) -> None:
+        size = TRAINED_KICK if isinstance(self.setting.model.wiring, DenseLayer) else KICK
         for simulation in self.simulations:
-            simulation.kick(KICK)
+            simulation.kick(size)
         self.marks.append("kick")
 
     def paint(self, cells: Any) -> None:
