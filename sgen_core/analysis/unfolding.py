@@ -1,10 +1,10 @@
 """The classical evidence on an embedding: mutual information, false neighbours and divergence."""
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy.spatial import KDTree
 
 from ..arrays import Floats, Integers
+from .embedding import delay_vectors
 
 CENTRES = 1500
 FALSE_RATIO, FALSE_SIZE = 10, 2  # Kennel, Brown and Abarbanel's two tests
@@ -49,7 +49,7 @@ def divergence(x: Floats, dims: int, delay: int, theiler: int, leads: int) -> Fl
 
 
 def _vectors(x: Floats, dims: int, delay: int) -> Floats:
-    return sliding_window_view(x, (dims - 1) * delay + 1)[:, ::delay].copy()
+    return delay_vectors(x, dims, delay, np.arange(len(x) - (dims - 1) * delay))
 
 
 def _nearest(vectors: Floats, theiler: int) -> tuple[Integers, Integers]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from ..analysis.embedding import first_lag_below
 from ..analysis.signals import autocorrelation
 from ..arrays import Floats, Integers
 from .net import Net
@@ -166,7 +167,7 @@ def as_recorded(samples: Samples, runs: Floats, noise: float) -> Floats:
 def portrait_delay(samples: Samples) -> int:
     """Where the autocorrelation is first down to 0.7, but within the fastest period."""
     correlation = autocorrelation(samples.x, min(round(samples.period), len(samples.x) // 20))
-    return max(1, int(np.argmax(np.r_[correlation[:-1], 0] < 0.7)))
+    return max(1, first_lag_below(correlation[:-1], 0.7))
 
 
 def _misfit(x: Floats, ours: Floats, theirs: Floats, delay: int) -> float:
