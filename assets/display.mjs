@@ -1,6 +1,7 @@
 // How a page is looked at, live or saved: its theme, one panel filling the screen, its dialogs and menus.
 
 const page = document.documentElement;
+document.querySelector("title").id = "tab"; // by which a patch names it
 const dark = matchMedia("(prefers-color-scheme: dark)");
 
 // Not by the address's fragment: Explore would take that for a jump, and start anew.

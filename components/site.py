@@ -31,7 +31,7 @@ YEAR = 365 * 86_400
 INDEX = f"""<!DOCTYPE html>
 <html id="page" lang="en" data-plotly="{PLOTLY_ADDRESS}">
 <head>
-{{%metas%}}<title id="tab">{{%title%}}</title><link rel="icon" href="assets/icon.svg">{{%css%}}
+{{%metas%}}<title>{{%title%}}</title><link rel="icon" href="assets/icon.svg">{{%css%}}
 </head>
 <body>{{%app_entry%}}{{%config%}}{{%scripts%}}{{%renderer%}}</body>
 </html>"""

@@ -16,8 +16,9 @@ MODEL = sg.Perceptron(N=20, K=3, gain=1.5)
 
 @pytest.fixture(autouse=True)
 def _no_worker_is_left():
+    earlier = set(threading.enumerate())  # a server's lanes keep theirs
     yield
-    for thread in threading.enumerate():
+    for thread in set(threading.enumerate()) - earlier:
         if thread.name == "worker":
             thread.join(60)
             assert not thread.is_alive()
