@@ -48,7 +48,7 @@ function fitted({ title }, room, em) {
 export function arrange(figure, width, height, style) {
   const { xaxis, yaxis, meta, scene } = figure.layout;
   if (scene) return { layout: figure.layout, box: { width, height, left: 0, top: 0 } };
-  const longest = (axis, least) => Math.max(least, ...axis.ticktext.map((text) => text.length));
+  const longest = (axis, least) => Math.max(least, ...axis.ticktext.map((text) => text.length + text.includes("×")));
   const em = style.size;
   const hasScale = figure.data.some((trace) => trace.colorbar);
   const [left, top] = [Math.round((1.9 + 0.58 * longest(yaxis, 3)) * em), Math.round(0.6 * em)];
