@@ -43,7 +43,11 @@ def _button(label: str, action: str, **more: Any) -> Component:
 def buttons() -> Component:
     record = _button("Record", "record", title="Add this state and its readings to your lab book")
     return html.Div(
-        [record, _button("Lab book", "open"), html.P(id="book-status", role="status")],
+        [
+            record,
+            _button("Lab book", "open"),
+            html.P(id="book-status", **attributes(aria_live="polite")),
+        ],
         id="book-buttons",
     )
 
