@@ -17,7 +17,8 @@ def _component(name: str) -> Any:
 
 @cache
 def create_server() -> Any:
-    return _component("site").create_app().server
+    with cli.quick_imports():
+        return _component("site").create_app().server
 
 
 def serve_in_background() -> str:

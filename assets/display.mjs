@@ -29,6 +29,7 @@ export function startDisplay(clicks, repaint, onCover) {
       root.toggleAttribute("data-enlarged", root === panel);
       button.setAttribute("aria-pressed", root === panel);
     }
+    page.toggleAttribute("data-covered", Boolean(panel)); // :has() would be judged anew in every frame of a drag
     onCover();
     if (panel) page.requestFullscreen?.().catch(() => {}); // if refused, it still fills the window
     else if (document.fullscreenElement) document.exitFullscreen();

@@ -87,6 +87,7 @@ function start() {
   if (dialog) share ??= new Share(dialog, explore);
   followSources();
   mendRoles();
+  if (explore && share) watcher.disconnect(); // Dash changes nothing more there, and a drag changes much
 }
 const watcher = new MutationObserver(start);
 watcher.observe(document.body, { subtree: true, childList: true, attributeFilter: ["data-source", "aria-selected"] });

@@ -51,6 +51,7 @@ class Panel {
     this.plots = [];
     const view = root.querySelector(".view");
     view.innerHTML = PARTS;
+    view.toggleAttribute("data-chartless", true);
     [this.bar, this.plotArea, this.legend, this.table, this.note, this.offer, this.waiting, this.summary] =
       view.children;
     new ResizeObserver(([{ contentRect: room }]) =>
@@ -86,6 +87,7 @@ class Panel {
     const { figures } = view;
     while (this.plots.length > figures.length) this.plots.pop().remove();
     while (this.plots.length < figures.length) this.plots.push(new Plot(this.plotArea));
+    setAttribute(this.plotArea.parentElement, "data-chartless", !figures.length);
     const sizes = figures.map((figure) => `minmax(0,${10 * figure.layout.meta.size}fr)`);
     const isRow = view.arrangement === "row";
     const rows = isRow ? "100%" : sizes.slice(0, 2).join(" ");

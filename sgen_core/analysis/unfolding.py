@@ -1,7 +1,6 @@
 """The classical evidence on an embedding: mutual information, false neighbours and divergence."""
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from ..arrays import Floats, Integers
 from .embedding import delay_vectors
@@ -54,6 +53,8 @@ def _vectors(x: Floats, dims: int, delay: int) -> Floats:
 
 def _nearest(vectors: Floats, theiler: int) -> tuple[Integers, Integers]:
     """Some vectors' times, and those of their nearest neighbours over `theiler` samples away."""
+    from scipy.spatial import KDTree  # slow to import
+
     centres = np.random.default_rng(0).permutation(len(vectors))[:CENTRES]
     found = KDTree(vectors).query(vectors[centres], 2 * theiler + 2)[1]
     first = np.argmax(abs(found - centres[:, None]) > theiler, axis=1)

@@ -10,8 +10,8 @@ import io
 import os
 import pkgutil
 import sys
-from collections.abc import Callable, Sequence
-from types import ModuleType
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from ..errors import RefusalError
@@ -39,7 +39,8 @@ def main(arguments: Sequence[str], *more_commands: Callable[[Commands], None]) -
         if module.name.startswith("_"):
             continue
         if module.name in arguments[:1]:
-            _imported(module.name).add_command(commands)
+            with quick_imports():
+                importlib.import_module(f"{__name__}.{module.name}").add_command(commands)
         else:
             commands.add_parser(module.name, help=_summary(module.name))
     options = parser.parse_args(arguments)
@@ -54,11 +55,12 @@ def main(arguments: Sequence[str], *more_commands: Callable[[Commands], None]) -
         return INTERRUPTED
 
 
-def _imported(command: str) -> ModuleType:
-    """Modules hold no garbage, and to search them for it takes a fifth of a short command."""
+@contextmanager
+def quick_imports() -> Iterator[None]:
+    """Modules hold no garbage, and to search them for it takes a fifth of a start."""
     gc.disable()
     try:
-        return importlib.import_module(f"{__name__}.{command}")
+        yield
     finally:
         gc.freeze()
         gc.enable()

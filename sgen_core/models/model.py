@@ -111,8 +111,7 @@ class Model(Drawn):
     @classmethod
     def link_keys(cls) -> list[str]:
         """The model's parameters, in the table's order."""
-        names = {item.name for item in fields(cls)}
-        return [key for key in PARAMETERS if key in names]
+        return [key for key in PARAMETERS if key in cls.__dataclass_fields__]
 
     @property
     def f(self) -> Transfer:
