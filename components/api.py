@@ -83,9 +83,9 @@ def in_turn(work: Callable[[], Argument]) -> Argument:
     return queue.panels.run(work, _sign_of_leaving())
 
 
-def at_once(work: Callable[[], Argument]) -> Argument:
+def at_once(work: Callable[[], Argument], lane: queue.Lane | None = None) -> Argument:
     """The same for what follows a drag, which never waits for slow work."""
-    return queue.frames.run(work, _sign_of_leaving())
+    return (lane or queue.frames).run(work, _sign_of_leaving())
 
 
 @routes.record_once

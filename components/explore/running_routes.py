@@ -11,7 +11,7 @@ from flask import Blueprint, Response, request
 
 from sgen_core.errors import RefusalError
 from sgen_core.models.parameters import ParameterError, whole_number
-from sgen_core.service import playback
+from sgen_core.service import playback, queue
 from sgen_core.service.running import Running, Setting
 from sgen_core.service.scenery import scenery
 from sgen_core.service.warmup import Stage, has_reached
@@ -56,7 +56,8 @@ def piece() -> Response:
     if not has_reached(Stage.FRAMES, wait=1.5):
         return compiling()
     request.max_content_length = LARGEST_BODY
-    return json_response(at_once(partial(_next_piece, request.get_json(silent=True))))
+    work = partial(_next_piece, request.get_json(silent=True))
+    return json_response(at_once(work, queue.pieces))
 
 
 def _next_piece(sent: Any) -> dict[str, Any]:

@@ -131,6 +131,9 @@ class Lane:
 
 # Frames are mostly Python: more threads would only fight for the GIL. And one thread in each of
 # the slower lanes is what bounds the memory.
-frames = Lane(3, 1000, LIGHT_FRAME, slower=Lane(1, MOST_HEAVY_FRAMES))
+_heavy_frames = Lane(1, MOST_HEAVY_FRAMES)
+frames = Lane(3, 1000, LIGHT_FRAME, slower=_heavy_frames)
+# Behind a class's drags, the running systems would use up their reserves and stall.
+pieces = Lane(2, 1000, LIGHT_FRAME, slower=_heavy_frames)
 panels = Lane(min(max(1, cores() - 1), 3), LONGEST_QUEUE, ORDINARY, slower=Lane(1, LONGEST_QUEUE))
 MOST_WAITING = MOST_HEAVY_FRAMES + 2 * LONGEST_QUEUE  # requests, apart from light frames
