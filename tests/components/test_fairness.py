@@ -30,7 +30,7 @@ def client():
 @pytest.fixture
 def crowded(client, monkeypatch):
     """A client of a server whose two slower lanes have no place left."""
-    for lane in (queue.frames, queue.panels):
+    for lane in (queue.frames, queue.pieces, queue.panels):
         monkeypatch.setattr(lane, "_slower", queue.Lane(1, places=0))
     return client
 
