@@ -169,3 +169,4 @@ def test_two_processes_share_an_upload_through_redis_until_it_expires(visit, tmp
         page.reload()
         shows(page, "#analyze-alerts", "This upload has expired")
         expect(page.locator("#panel-portrait")).to_be_hidden()
+        page.close()  # before its server goes

@@ -5,6 +5,8 @@ import pytest
 from driving import address, drag, panel, reading, slider, type_in, wait_until_complete
 from playwright.sync_api import expect
 
+from sgen_core.service.warmup import COMPILING
+
 FIG_3 = "?N=50&K=17&phi=0.123&beta=1/17&sigma=0.0577&noise=uniform"
 FIVE = ["portrait", "broadening", "spectrum", "dimension", "escape"]
 INK = """canvas => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height)
@@ -168,7 +170,13 @@ def test_the_page_outlives_a_restart_of_its_server(visit):
 def test_a_first_start_says_that_it_is_compiling(visit, tmp_path):
     with driving.serving(wait=False, NUMBA_CACHE_DIR=str(tmp_path)) as server:
         page = visit(base=server.address, wait=False)
-        expect(page.get_by_role("status")).to_contain_text("Compiling", timeout=30_000)
         assert "Compiling" in server.stdout.readline()
         wait_until_complete(page, 240)
+        # The first frame may have been ready before the page was, so the wait is staged.
+        page.route("**/api/frame?*", lambda frame: frame.fulfill(json={"waiting": COMPILING}))
+        page.reload()
+        expect(page.get_by_role("status")).to_contain_text("Compiling")
+        page.unroute("**/api/frame?*")
+        wait_until_complete(page)
         expect(page.get_by_role("status")).to_be_empty()
+        page.close()  # before its server goes
