@@ -17,7 +17,7 @@ from sgen_core.studies.matching import GOOD_MISFIT
 
 from .analyze_form import subject_of
 from .findings import Finding, Subject
-from .view import attributes, panel_frame, source, source_address
+from .view import attributes, panel_frame, panel_outputs, source, source_address
 
 TRAINING = "training"  # the one panel that is there from the start
 BUTTONS = {"invited": "Train a generator", "running": "Stop", "stopped": "Go on", "fitted": ""}
@@ -124,8 +124,7 @@ def training_panels() -> list[Component]:
         "stage": Output(f"panel-{TRAINING}", "data-stage"),
         "button": Output("analyze-train", "children"),
         "no_button": Output("analyze-train", "hidden"),
-        "hidden": {name: Output(f"panel-{name}", "hidden") for name in FINDINGS},
-        "sources": {name: Output(f"panel-{name}", "data-source") for name in FINDINGS},
+        **panel_outputs(FINDINGS),
     },
     inputs={
         "state": Input("analyze-state", "data"),
@@ -148,7 +147,8 @@ def step(state: Data | None, presses: int | None, fitted: Data | None, before: D
         stage = "stopped" if stage == "running" else "running"
     elif ctx.triggered_id == "analyze-fitted" and stage == "running":
         stage = "fitted" if fitted and fitted["address"] == address(TRAINING, stage) else stage
-    shown = [] if not series else list(FINDINGS) if stage == "fitted" else [TRAINING]
+    ready = list(FINDINGS) if stage == "fitted" else [TRAINING]
+    shown = ready if series else []
     return {
         "training": {"series": series, "stage": stage},
         "stage": stage,

@@ -1,10 +1,10 @@
 """Where views come from, and the frame in which the browser shows one."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 from urllib.parse import urlencode
 
-from dash import html
+from dash import Output, html
 from dash.development.base_component import Component
 
 from sgen_core.charts import View
@@ -21,6 +21,14 @@ def source(name: str) -> Callable[[Source], Source]:
 
 def source_address(name: str, **query: Any) -> str:
     return f"api/view/{name}?{urlencode(query)}"
+
+
+def panel_outputs(names: Collection[str]) -> dict[str, dict[str, Output]]:
+    """A callback's outputs that hide these panels, and say where their views come from."""
+    return {
+        "hidden": {name: Output(f"panel-{name}", "hidden") for name in names},
+        "sources": {name: Output(f"panel-{name}", "data-source") for name in names},
+    }
 
 
 def rich(text: str) -> list[Any]:

@@ -22,7 +22,7 @@ from ..analyze_form import BOXES, FORM, OVERRIDES, overrides_of, subject_of
 from ..analyze_training import training_panels
 from ..api import in_turn, json_response
 from ..findings import FINDINGS, READING
-from ..view import attributes, introduction, panel_frame, source, source_address
+from ..view import attributes, introduction, panel_frame, panel_outputs, source, source_address
 from . import Page
 
 routes = Blueprint("analyze", __name__)
@@ -120,8 +120,7 @@ clientside_callback(
         "texts": {key: Output(f"analyze-{key}", "value") for key in BOXES},
         "alert": Output("analyze-alerts", "children"),
         "no_panels": Output("analyze-panels", "hidden"),
-        "hidden": {name: Output(f"panel-{name}", "hidden") for name in FINDINGS},
-        "sources": {name: Output(f"panel-{name}", "data-source") for name in FINDINGS},
+        **panel_outputs(FINDINGS),
     },
     inputs={
         "opened": Input("analyze-opened", "data"),
